@@ -1,0 +1,91 @@
+import { type BirpcReturn, createBirpc } from 'birpc';
+import type { BenchJob, DoorApi, EngineApi, Outcome, Progress } from './engine.ts';
+import type { AdapterReport, BandwidthReport, BenchReport } from './results.ts';
+
+/** A two-way pipe for structured-cloneable messages. */
+export interface Channel {
+  readonly post: (message: unknown) => void;
+  readonly on: (listener: (message: unknown) => void) => void;
+}
+
+export interface JobOptions {
+  readonly onProgress?: (progress: Progress) => void;
+  readonly signal?: AbortSignal;
+  readonly timeoutMs?: number;
+}
+
+/** How long a cancelled job has to reach the gap between two submissions before its home counts as stuck. */
+const CANCEL_GRACE_MS = 3000;
+
+/**
+ * A door's end of the protocol, in either home. Every job settles: where the home is stuck or has gone,
+ * the client closes, and the door starts another for its next job.
+ */
+export class EngineClient {
+  readonly #rpc: BirpcReturn<EngineApi, DoorApi>;
+  readonly #listeners = new Map<number, JobOptions['onProgress']>();
+  #nextId = 0;
+  #closed = false;
+
+  /** @param endHome ends the worker or the process; `stuck` says that a dispatch may still be running there. */
+  constructor(
+    channel: Channel,
+    private readonly endHome: (stuck: boolean) => void,
+  ) {
+    const door: DoorApi = { progress: (id, progress) => this.#listeners.get(id)?.(progress) };
+    this.#rpc = createBirpc<EngineApi, DoorApi>(door, { ...channel, eventNames: ['cancel'], timeout: -1 });
+  }
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  open(options: JobOptions = {}): Promise<Outcome<AdapterReport | null>> {
+    return this.#run(() => this.#rpc.open(), options);
+  }
+
+  bench(job: BenchJob, options: JobOptions = {}): Promise<Outcome<BenchReport>> {
+    return this.#run((id) => this.#rpc.bench(id, job), options);
+  }
+
+  bandwidth(options: JobOptions = {}): Promise<Outcome<BandwidthReport>> {
+    return this.#run((id) => this.#rpc.bandwidth(id), options);
+  }
+
+  /** Ends the home. Jobs under way fail with `reason`. */
+  close(reason = 'The GPU runtime was closed.', stuck = false): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#rpc.$close(new Error(reason));
+    this.endHome(stuck);
+  }
+
+  async #run<T>(call: (id: number) => Promise<Outcome<T>>, options: JobOptions): Promise<Outcome<T>> {
+    const { onProgress, signal, timeoutMs } = options;
+    if (signal?.aborted) return { status: 'cancelled' };
+    const id = this.#nextId++;
+    const timers: ReturnType<typeof setTimeout>[] = [];
+    const giveUp = (ms: number, reason: string): void => {
+      timers.push(setTimeout(() => this.close(reason, true), ms));
+    };
+    const cancel = (): void => {
+      if (!this.#closed) void this.#rpc.cancel(id);
+      giveUp(CANCEL_GRACE_MS, 'The GPU runtime was stuck in a cancelled job, and was ended.');
+    };
+    if (timeoutMs !== undefined) giveUp(timeoutMs, `Timed out after ${timeoutMs / 1000} s.`);
+    signal?.addEventListener('abort', cancel);
+    this.#listeners.set(id, onProgress);
+    try {
+      const outcome = await call(id);
+      if (outcome.status === 'failed' && outcome.deviceLost) this.close();
+      return outcome;
+    } catch (error) {
+      if (signal?.aborted) return { status: 'cancelled' };
+      return { status: 'failed', message: (error as Error).message, problems: [] };
+    } finally {
+      timers.forEach(clearTimeout);
+      signal?.removeEventListener('abort', cancel);
+      this.#listeners.delete(id);
+    }
+  }
+}
