@@ -1,0 +1,47 @@
+import { ceilDiv } from '../layout/arithmetic.ts';
+import type { Dispatch } from './dispatch.ts';
+import { limitsOf } from './limits.ts';
+import { perDevice } from './per-device.ts';
+
+/** One of the library's own kernels: one entry point, with its bindings numbered from 0 in group 0. */
+export interface Program {
+  readonly pipeline: GPUComputePipeline;
+  readonly layout: GPUBindGroupLayout;
+}
+
+const programs = perDevice(() => new Map<string, Program>());
+
+/** Compiles once for each device and `name`, which must therefore tell apart every text that `source` can give. */
+export function program(device: GPUDevice, name: string, source: () => string): Program {
+  let found = programs(device).get(name);
+  if (!found) {
+    const module = device.createShaderModule({ label: name, code: source() });
+    const pipeline = device.createComputePipeline({ label: name, layout: 'auto', compute: { module } });
+    found = { pipeline, layout: pipeline.getBindGroupLayout(0) };
+    programs(device).set(name, found);
+  }
+  return found;
+}
+
+/** The head of an entry point for `linearDispatch`. It numbers its workgroups in `group` and their threads in `lane`. */
+export const linearEntry = (threads: number): string => /* wgsl */ `
+@compute @workgroup_size(${threads})
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u,
+        @builtin(local_invocation_index) lane: u32) {
+  let group = id.y * grid.x + id.x;`;
+
+/** At least `workgroups` workgroups, folded into rows where one axis cannot hold them. The kernel skips the excess. */
+export function linearDispatch(
+  device: GPUDevice,
+  { pipeline, layout }: Program,
+  bindings: readonly GPUBufferBinding[],
+  workgroups: number,
+): Dispatch {
+  const entries = bindings.map((resource, binding) => ({ binding, resource }));
+  const rows = ceilDiv(workgroups, limitsOf(device).workgroupsPerAxis);
+  return {
+    pipeline,
+    bindGroups: [device.createBindGroup({ layout, entries })],
+    workgroups: [ceilDiv(workgroups, rows), rows, 1],
+  };
+}
