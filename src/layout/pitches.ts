@@ -2,8 +2,10 @@ import { roundUp } from './arithmetic.ts';
 import { LayoutError, OutOfBoundsError } from './errors.ts';
 import { type ElementType, requireFixedSize, strideOf } from './types.ts';
 
-/** One number for each of `D` dimensions, slowest first. (The empty tuple makes TypeScript infer `D` from a literal.) */
-export type Extents<D extends number = number> = (readonly number[] | []) & { readonly length: D };
+/** One number for each of `D` dimensions, slowest first. (The tuple makes TypeScript infer `D` from a literal.) */
+export type Extents<D extends number = number> = (readonly number[] | readonly [number, ...number[]]) & {
+  readonly length: D;
+};
 
 /** How rows are spaced. With neither key, they are packed tight. */
 export interface PitchOptions {

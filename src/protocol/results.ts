@@ -1,4 +1,3 @@
-import type { Span } from '../layout/errors.ts';
 import type { LayoutData } from '../layout/layout.ts';
 
 /** Where the engine runs. */
@@ -73,11 +72,4 @@ export interface BandwidthReport extends Timing {
   /** Read plus written. */
   readonly bytes: number;
   readonly gbPerSecond: number;
-}
-
-/** A compute entry point in a source text. The span is its name's. */
-export interface EntrySummary extends Span {
-  readonly name: string;
-  /** Where its first attribute starts. */
-  readonly declarationStart: number;
 }

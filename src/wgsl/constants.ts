@@ -1,0 +1,139 @@
+import {
+  concretize,
+  type ConstValue,
+  convertValue,
+  type DeclIdent,
+  evalConstExpr,
+  type ExpressionElem,
+  type FunctionCallExpression,
+  refDecl,
+  resolveTypeRef,
+  type ScalarKind,
+  scalarToNumber,
+  scalarType,
+  type ScalarValue,
+  type TypeContext,
+  typeOfDecl,
+  typeOfExpr,
+} from 'wesl/core';
+import { SourceError } from '../layout/errors.ts';
+import { calleeOf } from './syntax.ts';
+
+/** Values for `override` declarations, by name. */
+export type Overrides = Readonly<Record<string, number | boolean>>;
+
+/** The integer builtins that wesl does not evaluate. */
+const BIT_FUNCTIONS: Partial<Record<string, (lanes: number[], signed: boolean) => number>> = {
+  countLeadingZeros: ([x]) => Math.clz32(x!),
+  countTrailingZeros: ([x]) => (x === 0 ? 32 : 31 - Math.clz32(x! & -x!)),
+  countOneBits: ([x]) => (x! >>> 0).toString(2).replaceAll('0', '').length,
+  firstLeadingBit: ([x], signed) => 31 - Math.clz32(signed && x! < 0 ? ~x! : x!),
+  firstTrailingBit: ([x]) => 31 - Math.clz32(x! & -x!),
+  pack4xU8: (lanes) => lanes.reduce((word, lane, i) => word | ((lane & 0xff) << (8 * i)), 0),
+};
+
+const SUFFIXES: Partial<Record<ScalarKind, string>> = { i32: 'i', u32: 'u', f32: 'f', f16: 'h' };
+
+/**
+ * Evaluates const- and override-expressions. wesl does the arithmetic, on a copy of the expression in which
+ * scalar names are already literals: it knows no overrides, and would evaluate a chain of constants anew at each use.
+ */
+export class Constants {
+  readonly #values = new Map<DeclIdent, ConstValue | null>();
+
+  constructor(
+    private readonly context: TypeContext,
+    private readonly overrides: Overrides = {},
+  ) {}
+
+  /** Null where the value is not known before the kernel runs. */
+  valueOf(expression: ExpressionElem): ConstValue | null {
+    return evalConstExpr(this.#folded(expression), this.context);
+  }
+
+  numberOf(expression: ExpressionElem): number | undefined {
+    const value = this.valueOf(expression);
+    return value ? scalarToNumber(value) : undefined;
+  }
+
+  /** For a size or an attribute, which is never guessed. */
+  require(expression: ExpressionElem, role: string): number {
+    const value = this.numberOf(expression);
+    if (value === undefined) throw SourceError.at(expression, `${role} is unknown: this cannot be evaluated`);
+    return value;
+  }
+
+  valueOfName(name: DeclIdent): ConstValue | null {
+    if (!this.#values.has(name)) {
+      this.#values.set(name, null); // Ends a cycle of declarations.
+      this.#values.set(name, this.#declaredValue(name));
+    }
+    return this.#values.get(name)!;
+  }
+
+  #declaredValue(name: DeclIdent): ConstValue | null {
+    const node = name.declElem;
+    if (node?.kind !== 'const' && node?.kind !== 'override') return null;
+    if (node.kind === 'override' && Object.hasOwn(this.overrides, name.originalName)) {
+      const type = typeOfDecl(name, this.context);
+      if (type.kind !== 'scalar') return null;
+      const given = this.overrides[name.originalName]!;
+      return { kind: 'scalar', type, value: type.scalar === 'bool' ? Boolean(given) : Number(given) };
+    }
+    const value = node.init && this.valueOf(node.init);
+    if (!value) return null;
+    if (node.name.typeRef) return convertValue(value, resolveTypeRef(node.name.typeRef, this.context));
+    return node.kind === 'override' ? convertValue(value, concretize(value.type)) : value;
+  }
+
+  #folded(node: ExpressionElem): ExpressionElem {
+    switch (node.kind) {
+      case 'ref':
+      case 'type': {
+        // In a template list, as in `array<f32, N>`, a lone name parses as a type.
+        const name = refDecl(node.kind === 'ref' ? node.ident : node.name, this.context.bindings);
+        const value = name && this.valueOfName(name);
+        return value?.kind === 'scalar' ? literal(value, node) : node;
+      }
+      case 'parenthesized-expression':
+      case 'unary-expression':
+        return { ...node, expression: this.#folded(node.expression) };
+      case 'binary-expression':
+        return { ...node, left: this.#folded(node.left), right: this.#folded(node.right) };
+      case 'component-expression':
+        return { ...node, base: this.#folded(node.base), access: this.#folded(node.access) };
+      case 'component-member-expression':
+        return { ...node, base: this.#folded(node.base) };
+      case 'call-expression': {
+        const call = { ...node, arguments: node.arguments.map((argument) => this.#folded(argument)) };
+        const bits = this.#bitFunction(call);
+        return bits ? literal(bits, node) : call;
+      }
+      case 'literal':
+        return node;
+    }
+  }
+
+  #bitFunction(call: FunctionCallExpression): ScalarValue | undefined {
+    const callee = calleeOf(call);
+    const name = callee.originalName;
+    const known = name === 'bitcast' || Object.hasOwn(BIT_FUNCTIONS, name);
+    if (!known || refDecl(callee, this.context.bindings) || !call.arguments[0]) return undefined;
+    const argument = evalConstExpr(call.arguments[0], this.context);
+    const result = concretize(typeOfExpr(call, this.context));
+    if (!argument || result.kind !== 'scalar' || !['i32', 'u32'].includes(result.scalar)) return undefined;
+    if (argument.kind !== 'scalar' && name !== 'pack4xU8') return undefined;
+
+    const lanes = (argument.kind === 'scalar' ? [argument] : argument.elements).map((lane) => scalarToNumber(lane)!);
+    const signed = result.scalar === 'i32';
+    const fromFloat = argument.kind === 'scalar' && ['f32', 'abstract-float'].includes(argument.type.scalar);
+    const reinterpreted = fromFloat ? new Uint32Array(Float32Array.from(lanes).buffer)[0]! : lanes[0]!;
+    const bits = BIT_FUNCTIONS[name]?.(lanes, signed) ?? reinterpreted;
+    return { kind: 'scalar', type: scalarType(result.scalar), value: signed ? bits | 0 : bits >>> 0 };
+  }
+}
+
+function literal({ type, value }: ScalarValue, { start, end }: ExpressionElem): ExpressionElem {
+  const text = type.scalar === 'abstract-float' ? Number(value).toExponential() : String(value);
+  return { kind: 'literal', value: text + (SUFFIXES[type.scalar] ?? ''), start, end };
+}

@@ -1,0 +1,51 @@
+import { type AbstractElem, type DeclIdent, type LinkBindings, type ModuleElem, newLinkBindings } from 'wesl/core';
+import { SourceError } from '../layout/errors.ts';
+import { childrenOf } from './syntax.ts';
+
+/** Tint stops at 127 nested statements and 512 nested expressions, so no shader that compiles is this deep. */
+const MAX_DEPTH = 1000;
+
+const SCOPES = new Set<AbstractElem['kind']>(['fn', 'block', 'for']);
+
+/** The name that a node declares, if it declares one. */
+export function declaredBy(node: AbstractElem): DeclIdent | undefined {
+  if (!('name' in node) || typeof node.name !== 'object') return undefined;
+  if (node.name.kind === 'typeDecl') return node.name.decl.ident;
+  return node.name.kind === 'decl' ? node.name.ident : undefined;
+}
+
+/**
+ * Finds the declaration of every name, in the form that wesl's type functions read.
+ * wesl's own binder takes the right side of `let b = b[0]` for the new variable, and skips unused declarations.
+ */
+export function resolveNames(module: ModuleElem): LinkBindings {
+  const bindings = newLinkBindings();
+  const visible = new Map<string, DeclIdent[]>();
+  const declared: DeclIdent[] = [];
+
+  function declare(node: AbstractElem): void {
+    const ident = declaredBy(node);
+    if (!ident) return;
+    ident.declElem = node as DeclIdent['declElem'];
+    if (!visible.has(ident.originalName)) visible.set(ident.originalName, []);
+    visible.get(ident.originalName)!.push(ident);
+    declared.push(ident);
+  }
+
+  function visit(node: AbstractElem, depth: number): void {
+    if (depth > MAX_DEPTH) throw SourceError.at(node, `the shader is nested past the limit of ${MAX_DEPTH} levels`);
+    if (node.kind === 'ref') bindings.refersTo.set(node.ident, visible.get(node.ident.originalName)?.at(-1) ?? 'std');
+    const outer = declared.length;
+    for (const child of childrenOf(node)) {
+      // Parameters are visible in the body alone, and a local variable from the end of its declaration.
+      if (node.kind === 'fn' && child === node.body) node.params.forEach(declare);
+      visit(child, depth + 1);
+      if (child.kind === 'let' || child.kind === 'var' || child.kind === 'const') declare(child);
+    }
+    if (SCOPES.has(node.kind)) for (const { originalName } of declared.splice(outer)) visible.get(originalName)!.pop();
+  }
+
+  module.decls.forEach(declare);
+  for (const declaration of module.decls) visit(declaration, 0);
+  return bindings;
+}
