@@ -1,0 +1,18 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { newShader, showShader } from './shaders.ts';
+
+/** Opens the chosen example as a new, unsaved document, so that the installed copy stays as it was shipped. */
+export async function openExample(folder: string): Promise<void> {
+  const files = (await readdir(folder)).filter((file) => file.endsWith('.wgsl'));
+  const examples = files.map(async (label) => {
+    const source = await readFile(join(folder, label), 'utf8');
+    return { label, detail: /^\/\/ *(.*)/m.exec(source)?.[1], source };
+  });
+  const picked = await vscode.window.showQuickPick(Promise.all(examples), {
+    placeHolder: 'Open a copy of an example',
+    matchOnDetail: true,
+  });
+  if (picked) await showShader(await newShader(picked.source));
+}
