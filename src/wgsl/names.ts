@@ -1,14 +1,14 @@
-import { type AbstractElem, type DeclIdent, type LinkBindings, type ModuleElem, newLinkBindings } from 'wesl/core';
+import { type DeclIdent, type LinkBindings, type ModuleElem, newLinkBindings } from 'wesl/core';
 import { SourceError } from '../layout/errors.ts';
-import { childrenOf } from './syntax.ts';
+import { childrenOf, type Node } from './syntax.ts';
 
 /** Tint stops at 127 nested statements and 512 nested expressions, so no shader that compiles is this deep. */
 const MAX_DEPTH = 1000;
 
-const SCOPES = new Set<AbstractElem['kind']>(['fn', 'block', 'for']);
+const SCOPES = new Set<Node['kind']>(['fn', 'block', 'for']);
 
 /** The name that a node declares, if it declares one. */
-export function declaredBy(node: AbstractElem): DeclIdent | undefined {
+export function declaredBy(node: Node): DeclIdent | undefined {
   if (!('name' in node) || typeof node.name !== 'object') return undefined;
   if (node.name.kind === 'typeDecl') return node.name.decl.ident;
   return node.name.kind === 'decl' ? node.name.ident : undefined;
@@ -23,7 +23,7 @@ export function resolveNames(module: ModuleElem): LinkBindings {
   const visible = new Map<string, DeclIdent[]>();
   const declared: DeclIdent[] = [];
 
-  function declare(node: AbstractElem): void {
+  function declare(node: Node): void {
     const ident = declaredBy(node);
     if (!ident) return;
     ident.declElem = node as DeclIdent['declElem'];
@@ -32,7 +32,7 @@ export function resolveNames(module: ModuleElem): LinkBindings {
     declared.push(ident);
   }
 
-  function visit(node: AbstractElem, depth: number): void {
+  function visit(node: Node, depth: number): void {
     if (depth > MAX_DEPTH) throw SourceError.at(node, `the shader is nested past the limit of ${MAX_DEPTH} levels`);
     if (node.kind === 'ref') bindings.refersTo.set(node.ident, visible.get(node.ident.originalName)?.at(-1) ?? 'std');
     const outer = declared.length;
@@ -45,7 +45,7 @@ export function resolveNames(module: ModuleElem): LinkBindings {
     if (SCOPES.has(node.kind)) for (const { originalName } of declared.splice(outer)) visible.get(originalName)!.pop();
   }
 
-  module.decls.forEach(declare);
-  for (const declaration of module.decls) visit(declaration, 0);
+  childrenOf(module).forEach(declare);
+  for (const declaration of childrenOf(module)) visit(declaration, 0);
   return bindings;
 }

@@ -1,5 +1,4 @@
 import {
-  type AbstractElem,
   type DeclarationElem,
   declsOfKind,
   type FnElem,
@@ -16,7 +15,7 @@ import { type Problem, SourceError, type Span } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
 import { Constants, type Overrides } from './constants.ts';
 import { declaredBy, resolveNames } from './names.ts';
-import { attributeOf, descendantsOf, parse } from './syntax.ts';
+import { attributeOf, childrenOf, descendantsOf, type Node, parse } from './syntax.ts';
 import { TypeReader } from './types.ts';
 
 interface Bound {
@@ -73,7 +72,7 @@ export class Shader {
   }
 
   /** The module's declarations that `root` uses, directly or not, with `root` itself, in source order. */
-  usedBy(root: AbstractElem): AbstractElem[] {
+  usedBy(root: Node): Node[] {
     const used = new Set([root]);
     for (const declaration of used) {
       for (const node of descendantsOf(declaration)) {
@@ -85,13 +84,13 @@ export class Shader {
   }
 
   /** The resources among some declarations: by default, all of the module's. */
-  bindingsIn(declarations: readonly AbstractElem[] = this.module.decls): Binding[] {
+  bindingsIn(declarations: readonly Node[] = childrenOf(this.module)): Binding[] {
     return declarations.flatMap((node) =>
       node.kind === 'gvar' && attributeOf(node, 'binding') ? this.#binding(node) : [],
     );
   }
 
-  overridesIn(declarations: readonly AbstractElem[] = this.module.decls): Override[] {
+  overridesIn(declarations: readonly Node[] = childrenOf(this.module)): Override[] {
     return declarations
       .filter((node) => node.kind === 'override')
       .map((node) => {
@@ -133,7 +132,7 @@ export class EntryPoint {
   readonly name: string;
   /** Of the name. */
   readonly span: Span;
-  #declarations?: AbstractElem[];
+  #declarations?: Node[];
 
   constructor(
     readonly shader: Shader,
@@ -143,7 +142,7 @@ export class EntryPoint {
     this.span = spanOf(fn.name);
   }
 
-  get declarations(): readonly AbstractElem[] {
+  get declarations(): readonly Node[] {
     return (this.#declarations ??= this.shader.usedBy(this.fn));
   }
 

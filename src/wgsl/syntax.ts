@@ -13,7 +13,10 @@ import {
 import { MiB } from '../layout/arithmetic.ts';
 import { SourceError } from '../layout/errors.ts';
 
-/** Twenty times the largest real shader that we have met. */
+/** Any parsed node. Only wesl's linker makes synthetic ones. */
+export type Node = Exclude<AbstractElem, { kind: 'synthetic' }>;
+
+/** Far above any real shader, and parsed in about a second. */
 export const MAX_SOURCE_LENGTH = 4 * MiB;
 
 /** Parses what it can. Syntax errors are in the result's `diagnostics`, and the declarations around them survive. */
@@ -32,14 +35,14 @@ export function parse(source: string): WeslAST {
 }
 
 /** A node's children in source order, the arguments of its attributes included. */
-export function childrenOf(node: AbstractElem): readonly AbstractElem[] {
-  if (node.kind !== 'attribute') return childElems(node);
+export function childrenOf(node: Node): readonly Node[] {
+  if (node.kind !== 'attribute') return childElems(node) as Node[];
   return node.attribute.kind === '@attribute' ? (node.attribute.params ?? []) : [];
 }
 
 /** A node and all under it, parents first. */
-export function descendantsOf(root: AbstractElem): AbstractElem[] {
-  const found: AbstractElem[] = [];
+export function descendantsOf(root: Node): Node[] {
+  const found: Node[] = [];
   const pending = [root];
   for (let node; (node = pending.pop());) {
     found.push(node);

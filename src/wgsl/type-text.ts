@@ -2,7 +2,7 @@ import { LayoutError, SourceError } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
 import { Constants } from './constants.ts';
 import { declaredBy, resolveNames } from './names.ts';
-import { parse } from './syntax.ts';
+import { childrenOf, parse } from './syntax.ts';
 import { TypeReader } from './types.ts';
 
 /**
@@ -15,7 +15,7 @@ export function parseType(text: string, known: readonly ElementType[] = []): Ele
     const { moduleElem, diagnostics } = parse(/\bstruct\b/.test(text) ? text : `alias Element_ = ${text}\n;`);
     if (diagnostics.length > 0) throw new SourceError(diagnostics.slice(0, 1));
     const bindings = resolveNames(moduleElem);
-    const last = moduleElem.decls.findLast(({ kind }) => kind === 'struct' || kind === 'alias');
+    const last = childrenOf(moduleElem).findLast(({ kind }) => kind === 'struct' || kind === 'alias');
     if (!last) throw new LayoutError('give a type, such as f32 or vec3f');
     return new TypeReader(bindings, new Constants({ bindings }), known.flatMap(withInner)).named(declaredBy(last)!);
   } catch (error) {

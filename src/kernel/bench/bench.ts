@@ -1,0 +1,118 @@
+import { Arena } from '../../device/arena.ts';
+import { type Dispatch, encodePass } from '../../device/dispatch.ts';
+import { checked } from '../../device/scope.ts';
+import { clamp, MiB, sum } from '../../layout/arithmetic.ts';
+import { mean } from '../../measure/statistics.ts';
+import type { Kernel } from '../../plan/kernels.ts';
+import { planRun, type RunPlan } from '../../plan/plan.ts';
+import type { BenchResult } from '../../protocol/results.ts';
+import { compilePipeline } from '../compile.ts';
+import { BATCH_MS, copyOfNoise, gbPerSecond } from './ceiling.ts';
+import { Inputs, isRepeatable, slotBytes } from './inputs.ts';
+import { compileGuard } from './probe.ts';
+import { type Rig, stage } from './rig.ts';
+import { type Batch, BRIEF, PATIENT, sample } from './sample.ts';
+import { FIRST_SCALE, footprintOf, settleSize } from './size.ts';
+
+const MAX_RUNS_PER_BATCH = 128;
+
+/** What any GPU's cache holds. */
+const SURELY_CACHED_BYTES = 1 * MiB;
+
+/** Times one kernel of a compiled module, with a cold cache and a warm one. */
+export async function benchKernel(
+  rig: Rig,
+  module: GPUShaderModule,
+  kernel: Kernel,
+): Promise<Omit<BenchResult, 'peakGbPerSecond'>> {
+  const { device } = rig;
+  const { entry, settings } = kernel;
+  const first = planRun(kernel, FIRST_SCALE);
+  rig.checkpoint(`Compiling ${entry.name}`, 0);
+  const [pipeline, guard] = await Promise.all([
+    compilePipeline(device, module, entry, first.overrides),
+    compileGuard(device, entry, first.overrides),
+  ]);
+  const plan = await settleSize(stage(rig, 0.1, 0.3), guard, first);
+
+  const runs = await runsPerBatch(rig, plan, pipeline);
+  using inputs = await Inputs.create(device, plan, copiesFor(rig, plan, runs));
+  using scratch = new Arena(device);
+  const dispatches = await checked(device, () =>
+    Array.from({ length: inputs.count }, (_, copy) => inputs.dispatch(pipeline, copy)),
+  );
+  const message = `Timing ${entry.name}`;
+  const cold = await sample(stage(rig, 0.3, 0.9), await coldBatch(rig, scratch, inputs, dispatches), message, PATIENT);
+  const warm = await sample(stage(rig, 0.9, 1), warmBatch(inputs, dispatches, runs), message, BRIEF);
+
+  const declared = settings.values.bytes;
+  const bytes = declared ?? boundBytes(plan);
+  return {
+    entry: entry.name,
+    ...cold,
+    warmMs: warm.medianMs,
+    bytes,
+    bytesFrom: declared ? 'declared' : 'bound',
+    requestedBytes: null,
+    gbPerSecond: gbPerSecond(bytes, cold.medianMs),
+    assumed: plan.assumed,
+    workgroups: plan.workgroups,
+    workgroupSize: plan.workgroupSize,
+    buffers: plan.buffers.map(({ report }) => report),
+  };
+}
+
+const boundBytes = ({ buffers }: RunPlan): number =>
+  sum(
+    buffers.map(({ report, dataBytes, reads, writes }) =>
+      report.usage === 'uniform' ? 0 : dataBytes * (+reads + +writes),
+    ),
+  );
+
+async function runsPerBatch({ device, timer }: Rig, plan: RunPlan, pipeline: GPUComputePipeline): Promise<number> {
+  using inputs = await Inputs.create(device, plan);
+  const dispatches = [await checked(device, () => inputs.dispatch(pipeline))];
+  // The first dispatch of a pipeline may include compiling it.
+  const times = await timer.time({ prepare: (encoder) => inputs.restore(encoder), dispatches }, 2);
+  return clamp(Math.floor(BATCH_MS / mean(times.slice(-1))) || 1, 1, MAX_RUNS_PER_BATCH);
+}
+
+function copiesFor({ device, profile }: Rig, plan: RunPlan, runs: number): number {
+  const largest = Math.max(...plan.buffers.map(({ report }) => slotBytes(report.bytes)), 1);
+  return clamp(
+    Math.floor(Math.min(profile.rotationBytes / footprintOf(plan), device.limits.maxBufferSize / largest)),
+    1,
+    runs,
+  );
+}
+
+/** Each dispatch gets its own copy of the inputs, restored and then driven out of the cache by a large copy. */
+async function coldBatch(rig: Rig, scratch: Arena, inputs: Inputs, dispatches: readonly Dispatch[]): Promise<Batch> {
+  const flush = await copyOfNoise(scratch, rig.profile.cacheBytes);
+  const { count, output } = inputs;
+  return {
+    prepare(encoder) {
+      inputs.restore(encoder);
+      encodePass(encoder, flush.dispatches);
+      // Ties the kernel to the flush, so that a driver cannot run the two side by side.
+      if (output) encoder.copyBufferToBuffer(output, 0, flush.destination, 0, 4);
+    },
+    dispatches,
+    runs: count,
+    description: `${count > 1 ? `${count} dispatches, each on its own copy of the inputs` : 'one dispatch'}, after a cache flush`,
+  };
+}
+
+/** Only a kernel that leaves its inputs alone may run again on one copy. Any other takes as many as stay cached. */
+function warmBatch(inputs: Inputs, dispatches: readonly Dispatch[], wanted: number): Batch {
+  const description = 'dispatches back to back';
+  if (isRepeatable(inputs.plan))
+    return { dispatches: Array<Dispatch>(wanted).fill(dispatches[0]!), runs: wanted, description };
+  const runs = clamp(Math.floor(SURELY_CACHED_BYTES / footprintOf(inputs.plan)), 1, inputs.count);
+  return {
+    prepare: (encoder) => inputs.restore(encoder, runs),
+    dispatches: dispatches.slice(0, runs),
+    runs,
+    description,
+  };
+}

@@ -1,0 +1,98 @@
+import { Arena } from '../../device/arena.ts';
+import type { Dispatch } from '../../device/dispatch.ts';
+import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
+import { submit } from '../../device/submit.ts';
+import { roundUp } from '../../layout/arithmetic.ts';
+import type { RunPlan } from '../../plan/plan.ts';
+import { encodeContents } from './generate.ts';
+
+/** No device asks more of a binding's offset. */
+const SLOT_ALIGNMENT = 256;
+
+export const slotBytes = (bytes: number): number => roundUp(bytes, SLOT_ALIGNMENT);
+
+/** Whether a dispatch leaves its own inputs as they were. */
+export const isRepeatable = (plan: RunPlan): boolean => !plan.buffers.some(({ reads, writes }) => reads && writes);
+
+interface Ring {
+  readonly plan: RunPlan['buffers'][number];
+  /** The contents as asked for. */
+  readonly pristine: GPUBuffer;
+  /**
+   * Every copy, in one buffer. WebGPU orders work by whole buffers, so dispatches that write different copies
+   * still run one after another, and cannot flatter each other by overlapping.
+   */
+  readonly copies: GPUBuffer;
+}
+
+/** Some identical copies of everything that a kernel binds. */
+export class Inputs implements Disposable {
+  readonly #arena: Arena;
+  readonly #rings: Ring[] = [];
+
+  private constructor(
+    readonly device: GPUDevice,
+    readonly plan: RunPlan,
+    readonly count: number,
+  ) {
+    this.#arena = new Arena(device);
+  }
+
+  static async create(device: GPUDevice, plan: RunPlan, count = 1): Promise<Inputs> {
+    const inputs = new Inputs(device, plan, count);
+    try {
+      await submit(device, (encoder) => plan.buffers.forEach((buffer, seed) => inputs.#add(encoder, buffer, seed)));
+      return inputs;
+    } catch (error) {
+      inputs[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  /** A buffer that the kernel writes, if it writes any. */
+  get output(): GPUBuffer | undefined {
+    return this.#rings.find(({ plan }) => plan.writes)?.copies;
+  }
+
+  /** Undoes, in the first `count` copies, whatever the kernel wrote that it might read. */
+  restore(encoder: GPUCommandEncoder, count = this.count): void {
+    for (const ring of this.#rings) if (ring.plan.reads && ring.plan.writes) populate(encoder, ring, count);
+  }
+
+  /** @param extra more entries for group 0 */
+  dispatch(pipeline: GPUComputePipeline, copy = 0, extra: readonly GPUBindGroupEntry[] = []): Dispatch {
+    const groups: (GPUBindGroupEntry[] | undefined)[] = extra.length > 0 ? [[...extra]] : [];
+    for (const { plan, copies } of this.#rings) {
+      const { group, binding, bytes } = plan.report;
+      (groups[group] ??= []).push({
+        binding,
+        resource: { buffer: copies, offset: copy * slotBytes(bytes), size: bytes },
+      });
+    }
+    const bindGroups = Array.from(groups, (entries = [], group) =>
+      this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
+    );
+    return { pipeline, bindGroups, workgroups: this.plan.workgroups };
+  }
+
+  [Symbol.dispose](): void {
+    this.#arena[Symbol.dispose]();
+  }
+
+  #add(encoder: GPUCommandEncoder, plan: Ring['plan'], seed: number): void {
+    const { name, bytes } = plan.report;
+    const create = (size: number): GPUBuffer => this.#arena.buffer(size, DATA_USAGE | BufferUsage.UNIFORM, name);
+    const pristine = create(bytes);
+    encodeContents(this.#arena, encoder, pristine, plan.contents, seed);
+    const inPlace = this.count === 1 && !(plan.reads && plan.writes);
+    const ring = { plan, pristine, copies: inPlace ? pristine : create((this.count - 1) * slotBytes(bytes) + bytes) };
+    if (!inPlace) populate(encoder, ring, this.count);
+    this.#rings.push(ring);
+  }
+}
+
+function populate(encoder: GPUCommandEncoder, { pristine, copies }: Ring, count: number): void {
+  for (let copy = 0; copy < count; copy++) {
+    encoder.copyBufferToBuffer(pristine, 0, copies, copy * slotBytes(pristine.size), pristine.size);
+  }
+}

@@ -1,0 +1,79 @@
+import { MAX_REPEATS, type TimedWork } from '../../device/timer.ts';
+import { clamp } from '../../layout/arithmetic.ts';
+import { GpuMemoryError } from '../../layout/errors.ts';
+import { mean, median, relativeDeviation } from '../../measure/statistics.ts';
+import { stopReason } from '../../measure/stopping.ts';
+import type { Timing } from '../../protocol/results.ts';
+import type { Rig } from './rig.ts';
+
+/** Some runs of the same job in one timed pass, which spreads the cost of the pass itself over them. */
+export interface Batch extends TimedWork {
+  readonly runs: number;
+  /** How they are run, for people. */
+  readonly description: string;
+}
+
+/** In milliseconds of wall time. */
+export interface Patience {
+  /** Long enough for an idle GPU to raise its clocks. */
+  readonly warmUp: number;
+  readonly least: number;
+  readonly most: number;
+}
+
+export const PATIENT: Patience = { warmUp: 40, least: 100, most: 1500 };
+export const BRIEF: Patience = { warmUp: 0, least: 20, most: 200 };
+
+/** Submissions stay short, so that the screen goes on drawing and Cancel is heard. */
+const SUBMISSION_MS = 20;
+/** A sample averages passes until it spans this many steps of the timer, which then show as 0.3% at most. */
+const STEPS_PER_SAMPLE = 300;
+/** But it takes no more wall time than this, nor, if it can, less device time than `SHORTEST_SAMPLE_MS`. */
+const LONGEST_SAMPLE_MS = 50;
+const SHORTEST_SAMPLE_MS = 1;
+
+/** Times one run of a batch's job, until the stopping rules are met. */
+export async function sample(rig: Rig, batch: Batch, message: string, patience: Patience): Promise<Timing> {
+  const { timer, quick } = rig;
+  const start = performance.now();
+  const elapsed = (): number => performance.now() - start;
+  const passes: number[] = [];
+  let wallMsPerPass = SUBMISSION_MS;
+
+  async function submitPasses(most: number): Promise<void> {
+    rig.checkpoint(message, Math.min(elapsed() / patience.most, 1));
+    const repeats = clamp(Math.floor(SUBMISSION_MS / wallMsPerPass), 1, Math.min(most, MAX_REPEATS));
+    const before = elapsed();
+    const times = await timer.time(batch, repeats);
+    wallMsPerPass = (elapsed() - before) / repeats;
+    passes.push(...times);
+    if (passes.length === 0 && elapsed() > 10 * patience.most)
+      throw new GpuMemoryError("the device's timer runs backwards");
+  }
+
+  do await submitPasses(Infinity);
+  while (passes.length === 0 || (!quick && elapsed() < patience.warmUp));
+
+  // Zeros count: a coarse timer reads a short pass as 0 or as one step, in just the proportion that gives its length.
+  const wantedMs = Math.max(STEPS_PER_SAMPLE * timer.resolutionMs, SHORTEST_SAMPLE_MS);
+  const affordable = LONGEST_SAMPLE_MS / wallMsPerPass;
+  const passesPerSample = Math.ceil(Math.min(wantedMs / mean(passes.splice(0)), affordable));
+
+  const samplesMs: number[] = [];
+  for (;;) {
+    await submitPasses(quick ? 3 * passesPerSample : Infinity);
+    while (passes.length >= passesPerSample) samplesMs.push(mean(passes.splice(0, passesPerSample)) / batch.runs);
+    const stopped = (quick || elapsed() >= patience.least) && stopReason(samplesMs, elapsed() >= patience.most, quick);
+    if (!stopped) continue;
+    return {
+      // Where most samples are too short for the timer to see, only their mean says anything.
+      medianMs: median(samplesMs) || mean(samplesMs) || timer.resolutionMs / (passesPerSample * batch.runs),
+      noise: relativeDeviation(samplesMs),
+      samples: samplesMs.length,
+      samplesMs,
+      timer: timer.kind,
+      method: `A sample is ${passesPerSample > 1 ? `the mean of ${passesPerSample} timed passes` : 'one timed pass'} of ${batch.description}.`,
+      stopped,
+    };
+  }
+}
