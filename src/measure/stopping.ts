@@ -5,8 +5,6 @@ export type StopReason = 'steady' | 'plateau' | 'time' | 'quick';
 
 /** Fewer give no usable deviation. nvbench takes the same. */
 const MIN_SAMPLES = 10;
-/** Even a slow kernel gets a median of this many. */
-const FEW_SAMPLES = 3;
 /** nvbench's default. */
 const STEADY_NOISE = 0.005;
 /** The noise has stopped improving when its last `PLATEAU_WINDOW` values agree within `PLATEAU_SPREAD`. */
@@ -16,9 +14,7 @@ const PLATEAU_SPREAD = 0.05;
 const PLATEAU_STANDARD_ERROR = 0.0025;
 
 /** nvbench's rules: sample until the noise is low, or stops improving, or the time is up. */
-export function stopReason(samples: readonly number[], outOfTime: boolean, quick = false): StopReason | undefined {
-  if (samples.length < FEW_SAMPLES) return undefined;
-  if (quick) return 'quick';
+export function stopReason(samples: readonly number[], outOfTime: boolean): StopReason | undefined {
   if (samples.length >= MIN_SAMPLES) {
     const noise = relativeDeviation(samples);
     if (noise < STEADY_NOISE) return 'steady';

@@ -1,4 +1,5 @@
 import type { LayoutData } from '../layout/layout.ts';
+import type { StopReason } from '../measure/stopping.ts';
 
 /** Where the engine runs. */
 export type Runtime = 'webview' | 'dawn';
@@ -41,7 +42,7 @@ export interface Timing {
   readonly timer: 'timestamps' | 'coarse timestamps' | 'wall clock';
   /** A sentence on how a sample was taken. */
   readonly method: string;
-  readonly stopped: 'steady' | 'plateau' | 'time' | 'quick';
+  readonly stopped: StopReason;
 }
 
 export interface BenchResult extends Timing {

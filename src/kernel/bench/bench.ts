@@ -33,9 +33,10 @@ export async function benchKernel(
     compilePipeline(device, module, entry, first.overrides),
     compileGuard(device, entry, first.overrides),
   ]);
-  const plan = await settleSize(stage(rig, 0.1, 0.3), guard, first);
+  const { plan, ms } = await settleSize(stage(rig, 0.1, 0.3), guard, first);
 
-  const runs = await runsPerBatch(rig, plan, pipeline);
+  // The guard slows a kernel, but not tenfold.
+  const runs = ms > 10 * BATCH_MS ? 1 : await runsPerBatch(rig, plan, pipeline);
   using inputs = await Inputs.create(device, plan, copiesFor(rig, plan, runs));
   using scratch = new Arena(device);
   const dispatches = await checked(device, () =>
@@ -43,14 +44,14 @@ export async function benchKernel(
   );
   const message = `Timing ${entry.name}`;
   const cold = await sample(stage(rig, 0.3, 0.9), await coldBatch(rig, scratch, inputs, dispatches), message, PATIENT);
-  const warm = await sample(stage(rig, 0.9, 1), warmBatch(inputs, dispatches, runs), message, BRIEF);
+  const warmMs = await timeWarm(stage(rig, 0.9, 1), inputs, dispatches, runs);
 
   const declared = settings.values.bytes;
   const bytes = declared ?? boundBytes(plan);
   return {
     entry: entry.name,
     ...cold,
-    warmMs: warm.medianMs,
+    warmMs,
     bytes,
     bytesFrom: declared ? 'declared' : 'bound',
     requestedBytes: null,
@@ -104,15 +105,14 @@ async function coldBatch(rig: Rig, scratch: Arena, inputs: Inputs, dispatches: r
 }
 
 /** Only a kernel that leaves its inputs alone may run again on one copy. Any other takes as many as stay cached. */
-function warmBatch(inputs: Inputs, dispatches: readonly Dispatch[], wanted: number): Batch {
-  const description = 'dispatches back to back';
-  if (isRepeatable(inputs.plan))
-    return { dispatches: Array<Dispatch>(wanted).fill(dispatches[0]!), runs: wanted, description };
+async function timeWarm(rig: Rig, inputs: Inputs, copies: readonly Dispatch[], wanted: number): Promise<number> {
+  const time = async (batch: Omit<Batch, 'description'>): Promise<number> =>
+    (await sample(rig, { ...batch, description: '' }, `Timing ${inputs.plan.kernel.entry.name}`, BRIEF)).medianMs;
+  if (isRepeatable(inputs.plan)) return time({ dispatches: Array<Dispatch>(wanted).fill(copies[0]!), runs: wanted });
+
   const runs = clamp(Math.floor(SURELY_CACHED_BYTES / footprintOf(inputs.plan)), 1, inputs.count);
-  return {
-    prepare: (encoder) => inputs.restore(encoder, runs),
-    dispatches: dispatches.slice(0, runs),
-    runs,
-    description,
-  };
+  const prepare = (encoder: GPUCommandEncoder): void => inputs.restore(encoder, runs);
+  const ms = await time({ prepare, dispatches: copies.slice(0, runs), runs });
+  // So short a batch does not hide the cost of its pass.
+  return Math.max(ms - (await time({ prepare, dispatches: [], runs })), ms / 2);
 }

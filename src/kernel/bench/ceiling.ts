@@ -36,7 +36,7 @@ export async function measureCeiling(rig: Rig): Promise<Ceiling> {
     runs,
     description: `${runs === 1 ? 'a copy' : `${runs} copies`} of ${formatBytes(ceilingBytes)}`,
   };
-  const timing = await sample(rig, batch, "Measuring the device's ceiling", { ...PATIENT, most: PATIENT.most / 3 });
+  const timing = await sample(rig, batch, "Measuring the device's ceiling", { ...PATIENT, mostMs: PATIENT.mostMs / 3 });
   return { ...timing, bytes: 2 * ceilingBytes, gbPerSecond: gbPerSecond(2 * ceilingBytes, timing.medianMs) };
 }
 

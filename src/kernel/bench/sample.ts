@@ -13,16 +13,17 @@ export interface Batch extends TimedWork {
   readonly description: string;
 }
 
-/** In milliseconds of wall time. */
 export interface Patience {
+  /** However slow the kernel. */
+  readonly fewestSamples: number;
   /** Long enough for an idle GPU to raise its clocks. */
-  readonly warmUp: number;
-  readonly least: number;
-  readonly most: number;
+  readonly warmUpMs: number;
+  readonly leastMs: number;
+  readonly mostMs: number;
 }
 
-export const PATIENT: Patience = { warmUp: 40, least: 100, most: 1500 };
-export const BRIEF: Patience = { warmUp: 0, least: 20, most: 200 };
+export const PATIENT: Patience = { fewestSamples: 3, warmUpMs: 40, leastMs: 100, mostMs: 1200 };
+export const BRIEF: Patience = { fewestSamples: 1, warmUpMs: 0, leastMs: 20, mostMs: 150 };
 
 /** Submissions stay short, so that the screen goes on drawing and Cancel is heard. */
 const SUBMISSION_MS = 20;
@@ -41,29 +42,33 @@ export async function sample(rig: Rig, batch: Batch, message: string, patience: 
   let wallMsPerPass = SUBMISSION_MS;
 
   async function submitPasses(most: number): Promise<void> {
-    rig.checkpoint(message, Math.min(elapsed() / patience.most, 1));
+    rig.checkpoint(message, Math.min(elapsed() / patience.mostMs, 1));
     const repeats = clamp(Math.floor(SUBMISSION_MS / wallMsPerPass), 1, Math.min(most, MAX_REPEATS));
     const before = elapsed();
     const times = await timer.time(batch, repeats);
     wallMsPerPass = (elapsed() - before) / repeats;
     passes.push(...times);
-    if (passes.length === 0 && elapsed() > 10 * patience.most)
+    if (passes.length === 0 && elapsed() > 10 * patience.mostMs)
       throw new GpuMemoryError("the device's timer runs backwards");
   }
 
   do await submitPasses(Infinity);
-  while (passes.length === 0 || (!quick && elapsed() < patience.warmUp));
+  while (passes.length === 0 || (!quick && elapsed() < patience.warmUpMs));
 
   // Zeros count: a coarse timer reads a short pass as 0 or as one step, in just the proportion that gives its length.
   const wantedMs = Math.max(STEPS_PER_SAMPLE * timer.resolutionMs, SHORTEST_SAMPLE_MS);
   const affordable = LONGEST_SAMPLE_MS / wallMsPerPass;
-  const passesPerSample = Math.ceil(Math.min(wantedMs / mean(passes.splice(0)), affordable));
+  const passesPerSample = Math.ceil(Math.min(wantedMs / mean(passes), affordable));
+  // A pass that takes this long is its own warm-up, and too dear to throw away.
+  if (wallMsPerPass < patience.mostMs) passes.length = 0;
 
   const samplesMs: number[] = [];
-  for (;;) {
-    await submitPasses(quick ? 3 * passesPerSample : Infinity);
+  for (; ; await submitPasses(quick ? patience.fewestSamples * passesPerSample : Infinity)) {
     while (passes.length >= passesPerSample) samplesMs.push(mean(passes.splice(0, passesPerSample)) / batch.runs);
-    const stopped = (quick || elapsed() >= patience.least) && stopReason(samplesMs, elapsed() >= patience.most, quick);
+    if (samplesMs.length < patience.fewestSamples) continue;
+    const stopped = quick
+      ? 'quick'
+      : elapsed() >= patience.leastMs && stopReason(samplesMs, elapsed() >= patience.mostMs);
     if (!stopped) continue;
     return {
       // Where most samples are too short for the timer to see, only their mean says anything.

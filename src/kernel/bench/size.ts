@@ -16,7 +16,7 @@ const LONG_ENOUGH_MS = 20;
 export const footprintOf = ({ buffers }: RunPlan): number => sum(buffers.map(({ report }) => report.bytes));
 
 /** Proves a plan safe to run. Where its size is a guess, grows it until it passes the cache or takes long enough. */
-export async function settleSize(rig: Rig, guard: Guard, first: RunPlan): Promise<RunPlan> {
+export async function settleSize(rig: Rig, guard: Guard, first: RunPlan): Promise<{ plan: RunPlan; ms: number }> {
   const misfit = misfitOf(rig.device, first);
   if (misfit) throw misfit;
   let proven = 1;
@@ -24,10 +24,10 @@ export async function settleSize(rig: Rig, guard: Guard, first: RunPlan): Promis
     using inputs = await Inputs.create(rig.device, plan);
     const ms = await probe(rig, guard, inputs, proven);
     const large = ms >= LONG_ENOUGH_MS || footprintOf(plan) > rig.profile.cacheBytes;
-    if (!plan.scales || large || scale >= (rig.quick ? QUICK_SCALE : LAST_SCALE)) return plan;
+    if (!plan.scales || large || scale >= (rig.quick ? QUICK_SCALE : LAST_SCALE)) return { plan, ms };
 
     const next = planRun(plan.kernel, (scale += 2));
-    if (misfitOf(rig.device, next)) return plan;
+    if (misfitOf(rig.device, next)) return { plan, ms };
     proven = product(plan.workgroups);
     plan = next;
   }
