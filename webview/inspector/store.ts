@@ -1,0 +1,66 @@
+import { batch, computed, signal } from '@preact/signals';
+import type { HostApi, KernelRun, PanelApi, PanelState, Subject, View } from '../../src/protocol/panel.ts';
+import type { BufferReport } from '../../src/protocol/results.ts';
+import { Sketch } from './model/sketch.ts';
+
+/** The buffers of one kernel. */
+interface Shelf {
+  readonly title: string;
+  readonly sketches: readonly Sketch[];
+}
+
+/** Everything that the views show, and what the extension can ask of them. */
+export class Store implements PanelApi {
+  readonly state = signal<PanelState>({ runs: [] });
+  readonly view = signal<View>('throughput');
+  readonly calculator = Sketch.calculator();
+  readonly shelf = signal<Shelf>({ title: '', sketches: [] });
+  /** What the Layout and Pointers views draw. */
+  readonly sketch = signal(this.calculator);
+  readonly #result = signal<Extract<Subject, { kind: 'run' | 'bandwidth' }> | undefined>(undefined);
+
+  /** The run that the Throughput view leads with. Undefined where it leads with the device's bandwidth. */
+  readonly run = computed<KernelRun | undefined>(() => {
+    const { runs, bandwidth } = this.state.value;
+    const result = this.#result.value;
+    if (result?.kind === 'bandwidth' && bandwidth) return undefined;
+    return runs.find(({ id }) => result?.kind === 'run' && id === result.id) ?? runs.at(-1);
+  });
+
+  constructor(readonly host: HostApi) {}
+
+  update(state: PanelState): void {
+    batch(() => {
+      this.state.value = state;
+      if (this.view.value === 'throughput') this.#shelveRun();
+    });
+  }
+
+  show(subject: Subject): void {
+    batch(() => {
+      if (subject.kind === 'calculator') this.sketch.value = this.calculator;
+      else if (subject.kind === 'buffers') this.#shelve(subject.title, subject.buffers);
+      else this.#result.value = subject;
+      this.open(subject.kind === 'run' || subject.kind === 'bandwidth' ? 'throughput' : 'layout');
+    });
+  }
+
+  open(view: View): void {
+    this.view.value = view;
+    if (view === 'throughput') this.#shelveRun();
+  }
+
+  #shelveRun(): void {
+    const run = this.run.value;
+    if (run) this.#shelve(run.result.entry, run.result.buffers);
+  }
+
+  /** A buffer that has not changed keeps its edits and its pointers, through reruns and from kernel to kernel. */
+  #shelve(title: string, buffers: readonly BufferReport[]): void {
+    const kept = new Map(this.shelf.value.sketches.map((sketch) => [JSON.stringify(sketch.buffer), sketch]));
+    const sketches = buffers.map((buffer) => kept.get(JSON.stringify(buffer)) ?? Sketch.ofBuffer(buffer));
+    this.shelf.value = { title, sketches };
+    if (sketches.includes(this.sketch.value)) return;
+    this.sketch.value = sketches.find(({ buffer }) => buffer?.usage !== 'uniform') ?? sketches[0] ?? this.calculator;
+  }
+}

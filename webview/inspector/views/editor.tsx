@@ -1,0 +1,75 @@
+// The controls that the views of a layout share.
+import type { JSX } from 'preact';
+import { Choices, Field, Icon, IconButton } from '../controls.tsx';
+import type { Sketch } from '../model/sketch.ts';
+import { axisNames } from '../model/wording.ts';
+import type { Store } from '../store.ts';
+
+const USAGE_ICONS = { uniform: 'symbol-constant', read: 'eye', read_write: 'edit' };
+
+export function SketchChoices({ store, options }: { store: Store; options: readonly Sketch[] }): JSX.Element {
+  const choose = (sketch: Sketch): void => void (store.sketch.value = sketch);
+  return (
+    <Choices kind="radio" label="Buffer" options={options} chosen={store.sketch.value} onChoose={choose}>
+      {({ buffer }) => (
+        <span title={buffer && `@group(${buffer.group}) @binding(${buffer.binding}), ${buffer.usage}`}>
+          <Icon name={buffer ? USAGE_ICONS[buffer.usage] : 'symbol-operator'} /> {buffer?.name ?? 'Calculator'}
+        </span>
+      )}
+    </Choices>
+  );
+}
+
+export function LayoutEditor({ store }: { store: Store }): JSX.Element {
+  const { title, sketches } = store.shelf.value;
+  const sketch = store.sketch.value;
+  const { layout } = sketch.allocation.value;
+  const [form, errors] = [sketch.form.value, sketch.errors.value];
+  const noRows = layout.dim === 1;
+  return (
+    <>
+      {title && (
+        <div class="heading">
+          <h1>{title}</h1>
+          {sketches.length === 0 && <span class="muted">binds no buffers</span>}
+          <SketchChoices store={store} options={[...sketches, store.calculator]} />
+        </div>
+      )}
+      <div class="fields layout-fields" role="group" aria-label="Layout">
+        <Field
+          label="Shape"
+          hint={layout.shape.map((_, axis) => axisNames(axis, layout.dim).index).join(', ')}
+          value={form.shape}
+          error={errors.shape}
+          onInput={(shape) => sketch.edit({ shape })}
+        />
+        <Field
+          label="Type"
+          hint="WGSL"
+          value={form.type}
+          error={errors.type}
+          onInput={(type) => sketch.edit({ type })}
+        />
+        <Field
+          label="Pitch"
+          hint={layout.dim > 2 ? '[slice,] row' : 'bytes'}
+          value={form.pitch}
+          placeholder={noRows ? 'no rows' : layout.pitches.getPitches().slice(0, -1).join(', ')}
+          disabled={noRows}
+          error={errors.pitch}
+          onInput={(pitch) => sketch.edit({ pitch, align: '' })}
+        />
+        <Field
+          label="Align rows"
+          hint="bytes"
+          value={form.align}
+          placeholder={noRows ? 'no rows' : 'none'}
+          disabled={noRows}
+          error={errors.align}
+          onInput={(align) => sketch.edit({ align, pitch: '' })}
+        />
+        <IconButton icon="discard" label="Reset the layout" disabled={!sketch.edited} onClick={() => sketch.reset()} />
+      </div>
+    </>
+  );
+}
