@@ -26,7 +26,7 @@ export function App({ store }: { store: Store }): JSX.Element {
           label="Views"
           options={Object.keys(VIEWS) as View[]}
           chosen={store.view.value}
-          onChoose={(view) => store.open(view)}
+          onChoose={(view) => (store.view.value = view)}
         >
           {(view) => (
             <>
@@ -36,9 +36,9 @@ export function App({ store }: { store: Store }): JSX.Element {
         </Choices>
         {activity && <ActivityBar activity={activity} host={store.host} />}
       </header>
-      <main role="tabpanel" aria-label={title}>
+      <div class="view" role="tabpanel" aria-label={title}>
         <Body store={store} />
-      </main>
+      </div>
     </>
   );
 }

@@ -72,7 +72,6 @@ interface FieldProps {
   readonly error?: string;
   readonly disabled?: boolean;
   readonly onInput: (text: string) => void;
-  readonly onBlur?: () => void;
 }
 
 /** A text field of a `.fields` grid, which gives its error the whole width of the next row. */

@@ -9,6 +9,10 @@ interface Shelf {
   readonly sketches: readonly Sketch[];
 }
 
+/** The buffer to open on: the largest, which is where the kernel's time goes. */
+export const mainBuffer = (buffers: readonly BufferReport[]): BufferReport | undefined =>
+  buffers.toSorted((a, b) => b.bytes - a.bytes)[0];
+
 /** Everything that the views show, and what the extension can ask of them. */
 export class Store implements PanelApi {
   readonly state = signal<PanelState>({ runs: [] });
@@ -30,9 +34,10 @@ export class Store implements PanelApi {
   constructor(readonly host: HostApi) {}
 
   update(state: PanelState): void {
+    const before = JSON.stringify(this.run.value?.result.buffers);
     batch(() => {
       this.state.value = state;
-      if (this.view.value === 'throughput') this.#shelveRun();
+      if (JSON.stringify(this.run.value?.result.buffers) !== before) this.#shelveRun();
     });
   }
 
@@ -40,14 +45,21 @@ export class Store implements PanelApi {
     batch(() => {
       if (subject.kind === 'calculator') this.sketch.value = this.calculator;
       else if (subject.kind === 'buffers') this.#shelve(subject.title, subject.buffers);
-      else this.#result.value = subject;
-      this.open(subject.kind === 'run' || subject.kind === 'bandwidth' ? 'throughput' : 'layout');
+      else {
+        this.#result.value = subject;
+        this.#shelveRun();
+      }
+      this.view.value = subject.kind === 'run' || subject.kind === 'bandwidth' ? 'throughput' : 'layout';
     });
   }
 
-  open(view: View): void {
-    this.view.value = view;
-    if (view === 'throughput') this.#shelveRun();
+  /** Opens the Layout view on a buffer of the run on show. */
+  explore(buffer: BufferReport): void {
+    batch(() => {
+      this.#shelveRun();
+      this.sketch.value = this.shelf.value.sketches.find((sketch) => sketch.buffer!.name === buffer.name)!;
+      this.view.value = 'layout';
+    });
   }
 
   #shelveRun(): void {
@@ -61,6 +73,6 @@ export class Store implements PanelApi {
     const sketches = buffers.map((buffer) => kept.get(JSON.stringify(buffer)) ?? Sketch.ofBuffer(buffer));
     this.shelf.value = { title, sketches };
     if (sketches.includes(this.sketch.value)) return;
-    this.sketch.value = sketches.find(({ buffer }) => buffer?.usage !== 'uniform') ?? sketches[0] ?? this.calculator;
+    this.sketch.value = sketches.find((_, i) => buffers[i] === mainBuffer(buffers)) ?? this.calculator;
   }
 }

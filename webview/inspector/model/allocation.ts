@@ -1,6 +1,7 @@
 import { product } from '../../../src/layout/arithmetic.ts';
 import { OutOfBoundsError } from '../../../src/layout/errors.ts';
-import type { Layout, Location } from '../../../src/layout/layout.ts';
+import { Layout, type Location } from '../../../src/layout/layout.ts';
+import type { BufferReport } from '../../../src/protocol/results.ts';
 import { valueBytes } from './element.ts';
 
 /** What the bytes of an allocation are spent on. */
@@ -12,6 +13,10 @@ export class Allocation {
     readonly layout: Layout,
     readonly lead = 0,
   ) {}
+
+  static of({ layout, offset }: BufferReport): Allocation {
+    return new Allocation(Layout.fromJSON(layout), offset);
+  }
 
   get bytes(): number {
     return this.lead + this.layout.bytes;

@@ -1,4 +1,5 @@
 import { type ReadonlySignal, computed, signal } from '@preact/signals';
+import type { Layout } from '../../../src/layout/layout.ts';
 import type { Allocation } from './allocation.ts';
 import { attempt } from './attempt.ts';
 
@@ -21,10 +22,18 @@ export interface NamedPointer {
 /** Also the limit on pointers: more tags would hide the picture. */
 const NAMES = [...'pqrstuvw'];
 
+/** An element with something to show: off the first row, and beside the row's padding if there is any. */
+export function showcase({ shape, paddingBytes }: Layout): number[] {
+  return shape.map((extent, axis) =>
+    paddingBytes > 0 && axis === shape.length - 1 ? extent - 1 : Math.min(1, extent - 1),
+  );
+}
+
 /** The named pointers into one allocation. One of them is current, and follows the mouse and the keys. */
 export class Pointers {
   readonly #placements = signal<readonly Placement[]>([]);
   readonly #currentId = signal(0);
+  #moved = false;
 
   readonly all = computed<readonly NamedPointer[]>(() =>
     this.#placements.value.map(({ id, name, target }) => ({ id, name, offset: this.#resolve(target) })),
@@ -32,20 +41,18 @@ export class Pointers {
   readonly current = computed(() => this.all.value.find(({ id }) => id === this.#currentId.value)!);
 
   constructor(private readonly allocation: ReadonlySignal<Allocation>) {
-    this.reset();
+    this.#placements.value = [{ id: 0, name: NAMES[0]!, ...this.#start() }];
   }
 
   get canAdd(): boolean {
     return this.#placements.value.length < NAMES.length;
   }
 
-  /** Leaves one pointer where it has something to show: off the first row, and beside the row's padding if any. */
-  reset(): void {
-    const { shape, paddingBytes } = this.allocation.peek().layout;
-    const index = shape.map((extent) => Math.min(1, extent - 1));
-    if (paddingBytes > 0) index[index.length - 1] = shape.at(-1)! - 1;
-    const id = this.#currentId.peek();
-    this.#placements.value = [{ id, name: NAMES[0]!, target: { index } }];
+  /** Pointers that the user placed wait for a layout that fits them again. A mere cursor starts afresh. */
+  followLayout(): void {
+    const isAlone = this.#placements.value.length === 1;
+    if (isAlone && (!this.#moved || this.current.value.offset === undefined))
+      this.#change(this.#currentId.value, this.#start());
   }
 
   select(id: number): void {
@@ -76,7 +83,12 @@ export class Pointers {
   moveTo(offset: number): void {
     const place = this.allocation.value.locate(offset);
     const target = place.kind === 'element' && place.byte === 0 ? { index: place.index } : { offset };
+    this.#moved = true;
     this.#change(this.#currentId.value, { target });
+  }
+
+  #start(): { target: Target } {
+    return { target: { index: showcase(this.allocation.peek().layout) } };
   }
 
   #change(id: number, change: Partial<Placement>): void {

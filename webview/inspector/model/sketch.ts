@@ -15,7 +15,7 @@ export class Sketch {
   readonly pointers: Pointers;
 
   constructor(
-    readonly original: Allocation,
+    private readonly original: Allocation,
     readonly buffer?: BufferReport,
     private readonly originalForm = formOf(original.layout),
   ) {
@@ -25,7 +25,7 @@ export class Sketch {
   }
 
   static ofBuffer(buffer: BufferReport): Sketch {
-    return new Sketch(new Allocation(Layout.fromJSON(buffer.layout), buffer.offset), buffer);
+    return new Sketch(Allocation.of(buffer), buffer);
   }
 
   /** Opens on a layout with padding, small enough that every cell shows its offset. */
@@ -59,8 +59,6 @@ export class Sketch {
 
   #show(allocation: Allocation): void {
     this.allocation.value = allocation;
-    // A lone pointer is only a cursor. Several were placed with care, and wait for the layout to fit them again.
-    const { all, current } = this.pointers;
-    if (all.value.length === 1 && current.value.offset === undefined) this.pointers.reset();
+    this.pointers.followLayout();
   }
 }

@@ -1,26 +1,30 @@
 // The sentences of the Layout and Pointers views.
 import { gcd } from '../../../src/layout/arithmetic.ts';
 import type { Layout } from '../../../src/layout/layout.ts';
-import { formatBytes, formatNumber, formatPercent } from '../../../src/layout/units.ts';
+import { formatBytes, formatNumber } from '../../../src/layout/units.ts';
+import type { BufferReport } from '../../../src/protocol/results.ts';
 import type { Allocation } from './allocation.ts';
 import { pathAt } from './element.ts';
 
 /** WebGPU's default offset alignment for a binding: no rule asks more of an offset. */
-export const BINDING_ALIGNMENT = 256;
+const BINDING_ALIGNMENT = 256;
 
 /** To the byte, where `formatBytes` rounds. */
 export const exactBytes = (bytes: number): string => `${formatNumber(bytes)} B`;
 export const counted = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${Math.abs(count) === 1 ? '' : 's'}`;
 export const bracketed = (index: readonly number[]): string => `[${index.join(', ')}]`;
-export const shapeText = ({ shape, type }: Layout): string => `${shape.join(' × ')} ${type.name}`;
+const shapeText = ({ shape, type, dim }: Layout): string =>
+  `${dim === 1 ? `An array of ${formatNumber(shape[0]!)}` : shape.join(' × ')} ${type.name}`;
 export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}`;
 
-/** Never rounds some to none, nor most to all. */
+const tenths = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 });
+
+/** Fine enough that the parts of a whole add up. Never rounds some to none, nor most to all. */
 export function shareText(part: number, whole: number): string {
   const share = part / whole;
   if (share > 0 && share < 0.001) return '<0.1%';
-  return share < 1 && share > 0.99 ? '>99%' : formatPercent(share);
+  return share < 1 && share > 0.999 ? '>99.9%' : tenths.format(share);
 }
 
 /** The names of an axis's index and pitch. Axes count from the slowest. */
@@ -31,6 +35,12 @@ export function axisNames(axis: number, dim: number): { index: string; pitch: st
     pitch: ['stride', 'row pitch', 'slice pitch'][fromFastest] ?? `pitch ${axis}`,
   };
 }
+
+export const axesText = ({ shape, dim }: Layout): string =>
+  shape.map((_, axis) => axisNames(axis, dim).index).join(', ');
+
+export const bindingText = ({ group, binding, usage }: BufferReport): string =>
+  `@group(${group}) @binding(${binding}), ${usage}`;
 
 export function layoutVerdict({ layout, bytes, wastedBytes }: Allocation): string {
   const size = `${shapeText(layout)} takes ${formatBytes(bytes)}`;

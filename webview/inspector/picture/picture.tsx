@@ -1,45 +1,44 @@
 import type { JSX, RefObject } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Allocation } from '../model/allocation.ts';
-import type { Pointers } from '../model/pointers.ts';
+import { type Pointers, showcase } from '../model/pointers.ts';
 import { counted, layoutVerdict } from '../model/wording.ts';
 import { type Frame, holds } from './frames.ts';
 import { Grid, type Spot } from './grid.ts';
-import { ColumnNumbers, RowNumbers, RowSpans, SliceSpan, sliceCaption } from './rulers.tsx';
+import { ColumnNumbers, Lead, RowNumbers, RowSpans, SliceSpan, sliceCaption } from './rulers.tsx';
 import { type Scene, arrange } from './scene.ts';
 import { type Mark, Marker, Sheet, rectangle } from './sheet.tsx';
 
 interface PictureProps {
   readonly allocation: Allocation;
-  readonly pointers: Pointers;
-  /** `cursor` marks the current pointer alone, and `none` makes a small, still picture. */
-  readonly marks: 'all' | 'cursor' | 'none';
+  /** Without them, the picture is small and still. */
+  readonly pointers?: Pointers;
+  /** Marks every pointer, with its name, and not just the current one. */
+  readonly named?: boolean;
 }
 
 /** The most that the slices take, in pixels: what follows the picture must still be in sight. */
-const HEIGHTS = { all: 200, cursor: 280, none: 130 };
-const ORIGIN: Spot = { slice: 0, line: 0, byte: 0 };
+const HEIGHTS = { live: 260, still: 120 };
 const KEYS = 'Arrow keys move between cells, Page Up and Page Down between slices, Home and End along the row.';
 
 /** An allocation to scale, with its measures, its pointers, and a magnifier where cells are too small to pick. */
-export function Picture({ allocation, pointers, marks }: PictureProps): JSX.Element {
+export function Picture({ allocation, pointers, named = false }: PictureProps): JSX.Element {
   const [figure, width] = useWidth();
   const grid = useMemo(() => new Grid(allocation), [allocation]);
-  const live = marks !== 'none';
-  const shown = { all: pointers.all.value, cursor: [pointers.current.value], none: [] }[marks];
-  const placed = shown.flatMap(({ id, name, offset }): Mark[] => {
+  const live = pointers !== undefined;
+  const placed = (pointers?.all.value ?? []).flatMap(({ id, name, offset }): Mark[] => {
+    const current = id === pointers?.current.value.id;
     const spot = offset === undefined ? undefined : grid.spotOf(offset);
-    return spot ? [{ name, spot, current: id === pointers.current.value.id }] : [];
+    return spot && (named || current) ? [{ name, spot, current }] : [];
   });
-  const focus = placed.find(({ current }) => current)?.spot ?? ORIGIN;
+  const focus = placed.find(({ current }) => current)?.spot ?? grid.spotOf(allocation.offsetOf(showcase(grid.layout)))!;
 
-  const previous = useRef<{ grid: Grid; scene: Scene } | undefined>(undefined);
-  const before = previous.current?.grid === grid ? previous.current.scene : undefined;
-  const scene = arrange(grid, focus, { width, height: HEIGHTS[marks], magnify: live }, before);
-  if (width > 0) previous.current = { grid, scene };
+  // A new layout or a new width starts centred again.
+  const last = useMemo<{ scene?: Scene }>(() => ({}), [grid, width]);
+  const scene = (last.scene = arrange(grid, focus, { width, height: live ? HEIGHTS.live : HEIGHTS.still }, last.scene));
   const { slices, magnifier } = scene;
 
-  const pick = (spot: Spot): void => pointers.moveTo(grid.offsetAt(spot));
+  const pick = (spot: Spot): void => pointers?.moveTo(grid.offsetAt(spot));
   const onKeyDown = (event: KeyboardEvent): void => {
     const spot = grid.move(focus, event.key, event.ctrlKey || event.metaKey);
     if (!spot) return;
@@ -55,6 +54,7 @@ export function Picture({ allocation, pointers, marks }: PictureProps): JSX.Elem
   return (
     <figure class="picture" ref={figure}>
       <svg width={width} height={scene.height} {...behaviour}>
+        {allocation.lead > 0 && <Lead bytes={allocation.lead} x={slices[0]!.box.x} />}
         <RowSpans grid={grid} frame={slices[0]!} />
         {magnifier && <Beam from={slices.find(({ slice }) => slice === magnifier.slice)!} to={magnifier} />}
         {frames.map((frame) => (
@@ -73,12 +73,12 @@ export function Picture({ allocation, pointers, marks }: PictureProps): JSX.Elem
                 spot.slice === frame.slice && holds(frame.lines, spot.line) && holds(frame.bytes, spot.byte),
             )
             .sort((a, b) => Number(a.current) - Number(b.current))
-            .map((mark) => <Marker grid={grid} frame={frame} mark={mark} named={marks === 'all'} />),
+            .map((mark) => <Marker grid={grid} frame={frame} mark={mark} named={named} />),
         )}
       </svg>
       {slices.length < grid.slices && (
         <label class="slider">
-          {slices.length} of {counted(grid.slices, 'slice')}
+          Showing {slices.length} of {counted(grid.slices, 'slice')}
           {live && (
             <input
               type="range"

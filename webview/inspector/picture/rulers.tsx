@@ -57,6 +57,18 @@ export function RowSpans({ grid, frame }: RulerProps): JSX.Element {
   );
 }
 
+/** The bytes before the first element. They belong to no row, so they are named and not drawn to scale. */
+export function Lead({ bytes, x }: { bytes: number; x: number }): JSX.Element {
+  return (
+    <g class="ruler">
+      <rect class="lead" x={x} y={2} width={RULER} height={NUMBERED} />
+      <text x={x + RULER + 6} y={2 + NUMBERED / 2}>
+        {exactBytes(bytes)} before the first element
+      </text>
+    </g>
+  );
+}
+
 /** What is written to the right of a slice. */
 export function sliceCaption(grid: Grid, slice: number, isFirst: boolean): string[] {
   const { dim } = grid.layout;

@@ -19,7 +19,6 @@ export interface Room {
   readonly width: number;
   /** For the slices alone. */
   readonly height: number;
-  readonly magnify: boolean;
 }
 
 /** Lays out the picture around a spot. It scrolls from the scene `before` only as far as it must. */
@@ -29,7 +28,7 @@ export function arrange(grid: Grid, focus: Spot, room: Room, before?: Scene): Sc
   const captions = sliceCaption(grid, grid.slices - 1, true).map((text) => text.length * CHARACTER + 18);
   const maxWidth = Math.max(Math.floor(room.width - x - Math.max(12, ...captions)), CELL.width);
   const { width, height, slices: count, needsMagnifier } = fit(grid, maxWidth, room.height);
-  const top = (grid.lineBytes > rowBytes ? 2 : 1) * RULER + 4;
+  const top = (1 + Number(grid.lineBytes > rowBytes) + Number(grid.allocation.lead > 0)) * RULER + 4;
 
   const shown = follow(before?.slices[0]?.slice, focus.slice, count, grid.slices);
   const slices = numbersOf(shown).map((slice, i) => {
@@ -37,7 +36,7 @@ export function arrange(grid: Grid, focus: Spot, room: Room, before?: Scene): Sc
     return new Frame(slice, { first: 0, count: grid.lines }, { first: 0, count: grid.lineBytes }, box);
   });
   const { bottom } = slices.at(-1)!;
-  if (!needsMagnifier || !room.magnify) return { slices, height: bottom + RULER };
+  if (!needsMagnifier) return { slices, height: bottom + RULER };
 
   const old = before?.magnifier;
   const fitting = Math.max(Math.floor(maxWidth / Math.max(labelWidth(grid) + 12, CELL.width * 0.6)), 1);

@@ -42,6 +42,12 @@ export function Sheet({ grid, frame, onPick }: SheetProps): JSX.Element {
     ...columns.map((column) => `M${frame.x(column * stride)} ${box.y}V${dataBottom}`),
     ...rows.map((row) => `M${box.x} ${frame.y(row)}H${right}`),
   ];
+  const guides = [
+    ...guidesOf(grid.layout.shape.at(-1)!, cellWidth).map(
+      (column) => `M${frame.x(column * stride)} ${box.y}V${dataBottom}`,
+    ),
+    ...guidesOf(grid.rows, lineHeight).map((row) => `M${box.x} ${frame.y(row)}H${dataRight}`),
+  ];
   const gaps = [];
   for (const gap of gapsOf(type)) if (gaps.push(gap) > cellWidth) break;
   // With more gaps than pixels, only the legend can tell of them.
@@ -68,6 +74,7 @@ export function Sheet({ grid, frame, onPick }: SheetProps): JSX.Element {
       <path class="element-padding" d={innerPadding.join('')} />
       <path class="row-padding" d={rectangle(dataRight, box.y, right, dataBottom)} />
       <path class="slice-padding" d={slicePadding} />
+      <path class="guides" d={guides.join('')} />
       <path class="rules" d={rules.join('')} />
       <path class="outline" d={rectangle(box.x, box.y, dataRight, dataBottom)} />
       {labelled &&
@@ -85,6 +92,13 @@ export function Sheet({ grid, frame, onPick }: SheetProps): JSX.Element {
 
 /** The width of a cell that can show any offset of the grid. */
 export const labelWidth = (grid: Grid): number => String(grid.allocation.bytes - 1).length * CHARACTER + 1;
+
+/** Where single cells are too fine to rule, faint lines every so many cells still give a sense of scale. */
+function guidesOf(count: number, pixels: number): number[] {
+  if (pixels >= FINEST) return [];
+  const every = 2 ** Math.ceil(Math.log2(FINEST / pixels));
+  return numbersOf({ first: 0, count: ceilDiv(count, every) }).map((i) => i * every);
+}
 
 /** The steps of a run that start before `end`. */
 function within(run: Run, end: number, step: number): Run {

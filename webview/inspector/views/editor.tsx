@@ -1,22 +1,17 @@
 // The controls that the views of a layout share.
 import type { JSX } from 'preact';
+import type { BufferReport } from '../../../src/protocol/results.ts';
 import { Choices, Field, Icon, IconButton } from '../controls.tsx';
-import type { Sketch } from '../model/sketch.ts';
-import { axisNames } from '../model/wording.ts';
+import { axesText, bindingText } from '../model/wording.ts';
 import type { Store } from '../store.ts';
 
 const USAGE_ICONS = { uniform: 'symbol-constant', read: 'eye', read_write: 'edit' };
 
-export function SketchChoices({ store, options }: { store: Store; options: readonly Sketch[] }): JSX.Element {
-  const choose = (sketch: Sketch): void => void (store.sketch.value = sketch);
+export function BufferLabel({ buffer }: { buffer?: BufferReport }): JSX.Element {
   return (
-    <Choices kind="radio" label="Buffer" options={options} chosen={store.sketch.value} onChoose={choose}>
-      {({ buffer }) => (
-        <span title={buffer && `@group(${buffer.group}) @binding(${buffer.binding}), ${buffer.usage}`}>
-          <Icon name={buffer ? USAGE_ICONS[buffer.usage] : 'symbol-operator'} /> {buffer?.name ?? 'Calculator'}
-        </span>
-      )}
-    </Choices>
+    <span title={buffer && bindingText(buffer)}>
+      <Icon name={buffer ? USAGE_ICONS[buffer.usage] : 'symbol-operator'} /> {buffer?.name ?? 'Calculator'}
+    </span>
   );
 }
 
@@ -32,13 +27,21 @@ export function LayoutEditor({ store }: { store: Store }): JSX.Element {
         <div class="heading">
           <h1>{title}</h1>
           {sketches.length === 0 && <span class="muted">binds no buffers</span>}
-          <SketchChoices store={store} options={[...sketches, store.calculator]} />
+          <Choices
+            kind="radio"
+            label="Buffer"
+            options={[...sketches, store.calculator]}
+            chosen={sketch}
+            onChoose={(chosen) => (store.sketch.value = chosen)}
+          >
+            {({ buffer }) => <BufferLabel buffer={buffer} />}
+          </Choices>
         </div>
       )}
       <div class="fields layout-fields" role="group" aria-label="Layout">
         <Field
           label="Shape"
-          hint={layout.shape.map((_, axis) => axisNames(axis, layout.dim).index).join(', ')}
+          hint={axesText(layout)}
           value={form.shape}
           error={errors.shape}
           onInput={(shape) => sketch.edit({ shape })}

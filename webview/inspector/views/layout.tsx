@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { formatNumber } from '../../../src/layout/units.ts';
 import { Facts, Section } from '../controls.tsx';
 import type { Form } from '../model/form.ts';
-import { bracketed, exactBytes, layoutVerdict, placeText } from '../model/wording.ts';
+import { bindingText, bracketed, exactBytes, layoutVerdict, placeText } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import type { Store } from '../store.ts';
@@ -28,11 +28,11 @@ export function LayoutView({ store }: { store: Store }): JSX.Element {
         {layoutVerdict(allocation)}
         {buffer && sketch.edited && <span class="badge">edited here only</span>}
       </p>
-      <Picture allocation={allocation} pointers={pointers} marks="cursor" />
+      <Picture allocation={allocation} pointers={pointers} />
       {offset !== undefined && (
         <p class="caption" aria-live="polite">
-          Byte {formatNumber(offset)} is {placeText(allocation, offset)}.{' '}
-          <button class="link" onClick={() => store.open('pointers')}>
+          Cells show byte offsets. Byte {formatNumber(offset)} is {placeText(allocation, offset)}.{' '}
+          <button class="link" onClick={() => (store.view.value = 'pointers')}>
             Show the arithmetic
           </button>
         </p>
@@ -49,9 +49,7 @@ export function LayoutView({ store }: { store: Store }): JSX.Element {
             'First element': lead > 0 && `at byte ${formatNumber(lead)}`,
             Allocation: exactBytes(bytes),
             'To the last element': layout.minBytes < layout.bytes && exactBytes(lead + layout.minBytes),
-            Binding:
-              buffer &&
-              `@group(${buffer.group}) @binding(${buffer.binding}), ${buffer.usage}, ${exactBytes(buffer.bytes)}`,
+            Binding: buffer && `${bindingText(buffer)}, ${exactBytes(buffer.bytes)}`,
           }}
         />
       </Section>

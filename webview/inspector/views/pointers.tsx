@@ -8,7 +8,7 @@ import { attempt } from '../model/attempt.ts';
 import { equationsAt } from '../model/equations.ts';
 import { parseInteger } from '../model/form.ts';
 import type { Pointers } from '../model/pointers.ts';
-import { alignmentText, axisNames, counted, distanceText, exactBytes, placeText } from '../model/wording.ts';
+import { alignmentText, axesText, counted, distanceText, exactBytes, placeText } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import type { Store } from '../store.ts';
@@ -36,7 +36,7 @@ export function PointersView({ store }: { store: Store }): JSX.Element {
           ? 'is out of bounds in this layout.'
           : `points at byte ${formatNumber(offset)}, which is ${placeText(allocation, offset)}.`}
       </p>
-      <Picture allocation={allocation} pointers={pointers} marks="all" />
+      <Picture allocation={allocation} pointers={pointers} named />
       <Legend allocation={allocation} />
       <Section title="Address" actions={<Steppers allocation={allocation} pointers={pointers} />}>
         <AddressFields allocation={allocation} pointers={pointers} />
@@ -87,11 +87,8 @@ function AddressFields({ allocation, pointers }: Props): JSX.Element {
   };
   return (
     <div class="fields address-fields">
-      {field(
-        'Coordinate',
-        layout.shape.map((_, axis) => axisNames(axis, layout.dim).index).join(', '),
-        place?.kind === 'element' ? place.index.join(', ') : '',
-        (text) => allocation.offsetOf(parseIntegers(text, 'the coordinate')),
+      {field('Coordinate', axesText(layout), place?.kind === 'element' ? place.index.join(', ') : '', (text) =>
+        allocation.offsetOf(parseIntegers(text, 'the coordinate')),
       )}
       {field(
         'Linear index',

@@ -1,18 +1,21 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { formatBandwidth, formatBytes, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { HostApi, KernelRun } from '../../../src/protocol/panel.ts';
-import type { AdapterReport, BandwidthReport } from '../../../src/protocol/results.ts';
+import type { AdapterReport, BandwidthReport, BufferReport } from '../../../src/protocol/results.ts';
 import { describeAdapter, shareOfCeiling, verdict } from '../../../src/protocol/summary.ts';
 import { SampleChart } from '../charts/samples.tsx';
 import { SpeedChart } from '../charts/speeds.tsx';
-import { Icon, IconButton, Note, Section } from '../controls.tsx';
+import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
+import { Allocation } from '../model/allocation.ts';
 import { barOfCopy, barsOf, byAdapter, speedText } from '../model/speeds.ts';
 import { layoutVerdict } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
-import type { Store } from '../store.ts';
-import { SketchChoices } from './editor.tsx';
+import { type Store, mainBuffer } from '../store.ts';
+import { BufferLabel } from './editor.tsx';
 import { Method, RUNTIMES } from './method.tsx';
+import { Results } from './results.tsx';
 
 export function ThroughputView({ store }: { store: Store }): JSX.Element {
   const run = store.run.value;
@@ -49,7 +52,7 @@ function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
           the <code>bytes</code> that one dispatch moves in the run block.
         </Note>
       )}
-      <Buffers store={store} />
+      <Buffers store={store} buffers={result.buffers} />
       <Results store={store} />
       {result.assumed.length > 0 && (
         <Section title="Guesses">
@@ -161,88 +164,26 @@ function Speeds({
   );
 }
 
-/** As they were run, whatever has been edited in the Layout view. */
-function Buffers({ store }: { store: Store }): JSX.Element | null {
-  const { sketches } = store.shelf.value;
-  const { original, pointers, buffer } = store.sketch.value;
+function Buffers({ store, buffers }: { store: Store; buffers: readonly BufferReport[] }): JSX.Element | null {
+  const [chosen, choose] = useState<string>();
+  const buffer = buffers.find(({ name }) => name === chosen) ?? mainBuffer(buffers);
   if (!buffer) return null;
+  const allocation = Allocation.of(buffer);
+  const choices = (
+    <Choices kind="radio" label="Buffer" options={buffers} chosen={buffer} onChoose={({ name }) => choose(name)}>
+      {(option) => <BufferLabel buffer={option} />}
+    </Choices>
+  );
   return (
-    <Section title="Buffers" actions={<SketchChoices store={store} options={sketches} />}>
-      <Picture allocation={original} pointers={pointers} marks="none" />
-      <Legend allocation={original} />
+    <Section title="Buffers" actions={choices}>
+      <Picture allocation={allocation} />
+      <Legend allocation={allocation} />
       <p class="caption">
-        {layoutVerdict(original)}{' '}
-        <button class="link" onClick={() => store.open('layout')}>
+        {layoutVerdict(allocation)} Cells show byte offsets.{' '}
+        <button class="link" onClick={() => store.explore(buffer)}>
           Explore the layout
         </button>
       </p>
-    </Section>
-  );
-}
-
-function Results({ store }: { store: Store }): JSX.Element | null {
-  const { runs, bandwidth } = store.state.value;
-  const { host } = store;
-  const selected = store.run.value;
-  if (runs.length === 0) return null;
-  const mixed = byAdapter(runs, bandwidth?.adapter).length > 1;
-  const origin = ({ name, software }: AdapterReport): string[] => [
-    ...(mixed ? [name] : []),
-    ...(software ? ['software adapter'] : []),
-  ];
-  return (
-    <Section title="Results">
-      <table aria-label="Results">
-        <thead>
-          <tr>
-            <th>Kernel</th>
-            <th class="number">Time</th>
-            <th class="number">Throughput</th>
-            <th class="number">Of ceiling</th>
-            <td />
-          </tr>
-        </thead>
-        <tbody>
-          {runs.map(({ id, file, adapter, result }) => {
-            const share = shareOfCeiling(result);
-            return (
-              <tr key={id} aria-current={id === selected?.id}>
-                <td>
-                  <button class="link" onClick={() => store.show({ kind: 'run', id })}>
-                    {result.entry}
-                  </button>{' '}
-                  <small>{[file, ...origin(adapter)].join(' · ')}</small>
-                </td>
-                <td class="number">{formatDuration(result.medianMs)}</td>
-                <td class="number">{speedText(result)}</td>
-                <td class="number">{share === undefined ? 'unknown' : formatPercent(share)}</td>
-                <td class="actions">
-                  <IconButton icon="refresh" label={`Run ${result.entry} again`} onClick={() => host.rerun(id)} />
-                  <IconButton
-                    icon="go-to-file"
-                    label={`Show ${result.entry} in the editor`}
-                    onClick={() => host.reveal(id)}
-                  />
-                  <IconButton icon="close" label={`Remove ${result.entry}`} onClick={() => host.forget(id)} />
-                </td>
-              </tr>
-            );
-          })}
-          {bandwidth && (
-            <tr aria-current={!selected}>
-              <td>
-                <button class="link" onClick={() => store.show({ kind: 'bandwidth' })}>
-                  Device bandwidth
-                </button>{' '}
-                <small>{origin(bandwidth.adapter).join(' · ')}</small>
-              </td>
-              <td class="number">{formatDuration(bandwidth.medianMs)}</td>
-              <td class="number">{formatBandwidth(bandwidth.gbPerSecond)}</td>
-              <td colSpan={2} />
-            </tr>
-          )}
-        </tbody>
-      </table>
     </Section>
   );
 }
