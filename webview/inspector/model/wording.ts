@@ -15,7 +15,7 @@ export const counted = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${Math.abs(count) === 1 ? '' : 's'}`;
 export const bracketed = (index: readonly number[]): string => `[${index.join(', ')}]`;
 const shapeText = ({ shape, type, dim }: Layout): string =>
-  `${dim === 1 ? `An array of ${formatNumber(shape[0]!)}` : shape.join(' × ')} ${type.name}`;
+  `${dim === 1 ? `An array of ${formatNumber(shape[0])}` : shape.join(' × ')} ${type.name}`;
 export const sentence = (text: string): string => `${text.charAt(0).toUpperCase()}${text.slice(1)}`;
 
 const tenths = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 });
