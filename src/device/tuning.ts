@@ -6,6 +6,19 @@ export interface Tuning {
   readonly items: number;
 }
 
+/** By the bytes that a kernel moves in one access. Chosen with bench/library.ts. */
+const byUnit = (bytes: Tuning, word: Tuning, pair: Tuning, vector: Tuning): Record<1 | 4 | 8 | 16, Tuning> => ({
+  1: bytes,
+  4: word,
+  8: pair,
+  16: vector,
+});
+
+const tuned = (threads: number, items: number): Tuning => ({ threads, items });
+
 export const TUNING = {
-  contiguousCopy: { threads: 256, items: 1 },
-} satisfies Record<string, Tuning>;
+  contiguousCopy: { threads: 256 },
+  copy: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
+  fill: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
+  axpy: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
+};

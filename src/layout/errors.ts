@@ -8,11 +8,18 @@ export class LayoutError extends GpuMemoryError {
   override readonly name = 'LayoutError';
 }
 
-export class OutOfBoundsError extends GpuMemoryError {
+/** A use of memory that C++ leaves undefined. Where there is an allocation, it says which, and the byte offset in it. */
+export class AddressError extends GpuMemoryError {
+  override readonly name: string = 'AddressError';
+  allocation?: string;
+  offset?: number;
+}
+
+export class OutOfBoundsError extends AddressError {
   override readonly name = 'OutOfBoundsError';
 }
 
-export class MisalignedError extends GpuMemoryError {
+export class MisalignedError extends AddressError {
   override readonly name = 'MisalignedError';
 }
 

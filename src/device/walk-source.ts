@@ -1,0 +1,85 @@
+import { linearEntry } from './pipelines.ts';
+import type { Tuning } from './tuning.ts';
+
+/**
+ * A kernel that visits each slot of a box once. Its WGSL defines `Value`, `fn fetch(at: At) -> Value` and
+ * `fn put(at: At, value: Value)`. `at.slot` numbers the slot in its row, and `at.NAME` is where that row starts in
+ * the operand NAME, in units. `params.rowBytes` and the caller's `params.extra` are there too.
+ */
+export interface Walker {
+  /** Tells this kernel from all others. */
+  readonly name: string;
+  /** The bytes of an array element of each operand. At 1, a slot is a word of the first operand that a row touches. */
+  readonly unit: Unit;
+  /** The WGSL type of each operand's array, by name. The first operand is written, and the rest are read. */
+  readonly operands: Readonly<Record<string, string>>;
+  /** Any bindings of its own follow the parameters, which follow the operands. */
+  readonly code: string;
+  readonly tuning: Tuning;
+}
+
+export type Unit = 1 | 4 | 8 | 16;
+
+/** The WGSL type that holds one unit of 32-bit scalars. */
+export const unitType = (unit: Unit, scalar = 'u32'): string => (unit > 4 ? `vec${unit / 4}<${scalar}>` : scalar);
+
+/** For walkers of unit 1, whose first operand is `destination`, an array of atomic words. */
+export const PARTIAL_WORDS = /* wgsl */ `
+// The byte of the row at which this slot's word starts: from -3, where the row starts inside the word.
+fn rowByte(at: At) -> i32 { return i32(at.slot * 4) - i32(at.destination % 4); }
+
+// Writes those bytes of a word that lie in both the row and the mask. Another row may own the rest of the word.
+fn putBytes(at: At, value: u32, mask: u32) {
+  let first = u32(max(-rowByte(at), 0));
+  let end = u32(clamp(i32(params.rowBytes) - rowByte(at), 0, 4));
+  let owned = mask & insertBits(0u, ~0u, 8 * first, 8 * (end - first));
+  let word = &destination[at.destination / 4 + at.slot];
+  if (owned == ~0u) {
+    atomicStore(word, value);
+  } else if (owned != 0) {
+    atomicXor(word, (atomicLoad(word) ^ value) & owned);
+  }
+}`;
+
+const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
+  Array.from({ length: count }, (_, i) => line(i)).join(separator);
+
+/**
+ * Axis 0 is the slot in a row, and `rank` axes of rows follow, fastest first. A thread divides once to find its
+ * first coordinate and then steps with carries: a division for each item would cost more than the memory does.
+ */
+export function walkSource({ operands, code, tuning: { threads, items } }: Walker, rank: number): string {
+  const names = Object.keys(operands);
+  const binding = (i: number): string =>
+    `@group(0) @binding(${i}) var<storage, ${i === 0 ? 'read_write' : 'read'}> ${names[i]}: array<${operands[names[i]!]}>;`;
+  const rowStart = (name: string): string =>
+    `params.${name}0${times(rank, (axis) => ` + c${axis + 1} * params.${name}${axis + 1}`, '')}`;
+  const divide = (axis: number): string =>
+    `var c${axis + 1} = c${axis} / params.extent${axis}; c${axis} -= c${axis + 1} * params.extent${axis};`;
+  const carry = (axis: number): string =>
+    `if (c${axis} >= params.extent${axis}) { c${axis} -= params.extent${axis}; c${axis + 1}++; }`;
+  const inside = (item: number): string => `first + ${item * threads} < params.count`;
+  const fetch = (item: number): string => `
+  let at${item} = At(c0, ${names.map(rowStart).join(', ')});
+  var value${item}: Value;
+  if (${inside(item)}) { value${item} = fetch(at${item}); }
+  ${times(rank + 1, (axis) => `c${axis} += params.step${axis};`)}
+  ${times(rank, carry)}`;
+
+  return /* wgsl */ `
+struct Params {
+  extra: vec4u, count: u32, rowBytes: u32,
+  ${['extent', 'step', ...names].map((field) => times(rank + 1, (axis) => `${field}${axis}: u32,`, ' ')).join('\n  ')}
+}
+struct At { slot: u32, ${names.map((name) => `${name}: u32`).join(', ')} }
+${times(names.length, binding, '\n')}
+@group(0) @binding(${names.length}) var<uniform> params: Params;
+${code}
+${linearEntry(threads)}
+  let first = group * ${threads * items} + lane;
+  var c0 = first;
+  ${times(rank, divide)}
+  ${times(items, fetch)}
+  ${times(items, (item) => `if (${inside(item)}) { put(at${item}, value${item}); }`)}
+}`;
+}

@@ -1,0 +1,71 @@
+import { OutOfBoundsError } from '../layout/errors.ts';
+import { array, type ElementType, strideOf, type Value } from '../layout/types.ts';
+import type { Access } from './allocation.ts';
+import { CapacityError, fault } from './errors.ts';
+import { HostMemory } from './memory.ts';
+import type { HostRef } from './refs.ts';
+
+/** Where a kernel keeps it: for each invocation (`function` or `private`), or shared by a workgroup. */
+export type LocalSpace = 'function' | 'private' | 'workgroup';
+
+/** lift's `local_memory`: inline storage of fixed capacity, with a size that starts at the capacity. */
+export class LocalMemory<
+  T extends ElementType = ElementType,
+  Max extends number = number,
+  A extends Access = 'read_write',
+> {
+  /** Shared with read-only views. */
+  #state: { size: number };
+  #storage: HostMemory<T, 1, A>;
+
+  constructor(
+    readonly type: T,
+    readonly capacity: Max,
+    readonly space: LocalSpace = 'private',
+  ) {
+    const name = `LocalMemory of ${array(type, capacity).name}`;
+    this.#storage = new HostMemory(type, [capacity], { name });
+    this.#state = { size: capacity };
+  }
+
+  size(): number {
+    return this.#state.size;
+  }
+
+  /** Never moves or clears data. */
+  resize(this: LocalMemory<T, Max>, size: number): void {
+    this.#storage.allocation.requireWritable(this.#storage.access, 0);
+    if (!Number.isInteger(size) || size < 0 || size > this.capacity) {
+      const cause = `cannot resize to ${size} elements with a capacity of ${this.capacity}`;
+      throw fault(CapacityError, cause, this.#storage.allocation, size * strideOf(this.type));
+    }
+    this.#state.size = size;
+  }
+
+  /** The whole capacity, whatever the size. */
+  data(): HostMemory<T, 1, A> {
+    return this.#storage;
+  }
+
+  at(index: number): HostRef<T, A> {
+    if (index < this.size()) return this.#storage.at(index);
+    const cause = `index ${index} is out of bounds for size ${this.size()}`;
+    throw fault(OutOfBoundsError, cause, this.#storage.allocation, index * strideOf(this.type));
+  }
+
+  /** A view that follows this memory's contents and size. */
+  readonly(): LocalMemory<T, Max, 'read'> {
+    const view = new LocalMemory<T, Max, 'read'>(this.type, this.capacity, this.space);
+    view.#state = this.#state;
+    view.#storage = this.#storage.readonly();
+    return view;
+  }
+
+  *[Symbol.iterator](): Generator<HostRef<T, A>> {
+    for (let index = 0; index < this.size(); index++) yield this.at(index);
+  }
+
+  toArray(): Value<T>[] {
+    return Array.from(this, (element) => element.read());
+  }
+}

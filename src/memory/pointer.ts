@@ -1,0 +1,122 @@
+import type { Box, Placement } from '../device/box.ts';
+import { AddressError } from '../layout/errors.ts';
+import { type Coordinate, Layout } from '../layout/layout.ts';
+import type { DataPitches, Extents, PitchOptions } from '../layout/pitches.ts';
+import type { ElementType } from '../layout/types.ts';
+import type { Access, Allocation } from './allocation.ts';
+import { fault, NullPointerError } from './errors.ts';
+import type { Ref } from './refs.ts';
+
+/** Memory is made empty, from a shape, or from a Layout. */
+export type LayoutArguments<T extends ElementType, D extends number, Options> =
+  [type: T, shape?: Extents<D>, options?: PitchOptions & Options] | [layout: Layout<T, D>, options?: Options];
+
+export function readLayoutArguments<T extends ElementType, D extends number, Options>(
+  args: LayoutArguments<T, D, Options>,
+): [Layout<T, D>, Options | undefined] {
+  if (args[0] instanceof Layout) return [args[0], args[1] as Options | undefined];
+  const [type, shape = [0] as readonly number[] as Extents<D>, options] = args as [
+    T,
+    Extents<D>?,
+    (PitchOptions & Options)?,
+  ];
+  return [new Layout(type, shape, options), options];
+}
+
+/**
+ * CUDA Templates' `Cuda::Pointer`: a layout over some storage, and the common base of HostMemory and DeviceMemory.
+ * Made directly, it has a layout and no storage.
+ */
+export class Pointer<T extends ElementType = ElementType, D extends number = number, A extends Access = 'read_write'> {
+  readonly layout: Layout<T, D>;
+  readonly allocation: Allocation | null = null;
+  /** In bytes, from the start of the allocation to the first element. */
+  readonly offset: number = 0;
+  readonly access: A = 'read_write' as A;
+
+  constructor(...args: LayoutArguments<T, D, unknown>) {
+    [this.layout] = readLayoutArguments(args);
+  }
+
+  get type(): T {
+    return this.layout.type;
+  }
+
+  get shape(): Extents<D> {
+    return this.layout.shape;
+  }
+
+  get pitches(): DataPitches<T, D> {
+    return this.layout.pitches;
+  }
+
+  /** The number of elements. */
+  get size(): number {
+    return this.layout.count;
+  }
+
+  /** The raw storage, from the first element on. */
+  getBuffer(): unknown {
+    return null;
+  }
+
+  /** A number is a linear index into the raw storage, which counts padding. Anything else is a coordinate. */
+  at(index: number | Coordinate<D>): Ref<T, A> {
+    throw new NullPointerError(`a Pointer with no storage was indexed at byte offset ${this.offsetOf(index)}`);
+  }
+
+  /** The byte offset of an element from the start of the allocation. */
+  offsetOf(index: number | Coordinate<D>): number {
+    const { layout } = this;
+    try {
+      return this.offset + (typeof index === 'number' ? layout.offsetOfLinear(index) : layout.offsetOf(index));
+    } catch (error) {
+      throw this.#placed(error, index);
+    }
+  }
+
+  /** A box inside this memory, sharing its storage. */
+  region(origin: Coordinate<D>, shape: Extents<D>): this {
+    try {
+      const { layout, offset } = this.layout.region(origin, shape);
+      return this.view({ layout, offset: this.offset + offset });
+    } catch (error) {
+      throw this.#placed(error, origin);
+    }
+  }
+
+  readonly(): Pointer<T, D, 'read'> {
+    return this.view({ access: 'read' }) as Pointer<T, D, Access> as Pointer<T, D, 'read'>;
+  }
+
+  /** From begin to end: x fastest, skipping padding. */
+  *[Symbol.iterator](): Generator<ReturnType<this['at']>> {
+    for (const [, element] of this.entries()) yield element;
+  }
+
+  *entries(): Generator<[index: Extents<D>, element: ReturnType<this['at']>]> {
+    for (const index of this.layout.indices()) yield [index, this.at(index) as ReturnType<this['at']>];
+  }
+
+  /** The same storage with some fields changed. No constructor runs, so subclasses keep to plain fields. */
+  protected view(changes: object): this {
+    return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as this, this, changes);
+  }
+
+  /** A layout knows no allocation, so its errors learn here where the index would have led. */
+  #placed(error: unknown, index: number | Coordinate<D>): unknown {
+    if (!(error instanceof AddressError) || !this.allocation) return error;
+    const given = typeof index === 'number' ? [index] : 'length' in index ? index : [index.z, index.y, index.x];
+    const pitches = this.pitches.getPitches();
+    const offset = given.reduce<number>(
+      (at, i = 0, axis) => at + i * ((pitches as readonly number[]).at(axis - given.length) ?? 0),
+      this.offset,
+    );
+    return fault(error.constructor as typeof AddressError, error.message, this.allocation, offset);
+  }
+}
+
+export type AnyPointer = Pointer<ElementType, number, Access>;
+
+export const boxOf = ({ layout }: AnyPointer): Box => ({ shape: layout.shape, elementBytes: layout.stride });
+export const placementOf = ({ offset, pitches }: AnyPointer): Placement => ({ offset, pitches: pitches.getPitches() });
