@@ -1,5 +1,6 @@
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { findChromium } from './scripts/chromium.js';
 import { softwareEnvironments } from './src/dawn/software.ts';
 
 const project = (name: string, folder: string, options = {}) => ({
@@ -10,6 +11,15 @@ const project = (name: string, folder: string, options = {}) => ({
     testTimeout: 120_000,
     ...options,
   },
+});
+
+/** One VS Code at a time, after the other projects: each is a browser, a server and an extension host. */
+const inVsCode = (groupOrder: number) => ({
+  fileParallelism: false,
+  sequence: { groupOrder },
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
+  expect: { poll: { timeout: 120_000, interval: 100 } },
 });
 
 export default defineConfig({
@@ -25,10 +35,13 @@ export default defineConfig({
           screenshotFailures: false,
           instances: [{ browser: 'chromium' }],
           provider: playwright({
-            launchOptions: { executablePath: '/usr/bin/chromium', args: ['--enable-unsafe-webgpu'] },
+            launchOptions: { executablePath: findChromium(), args: ['--enable-unsafe-webgpu'] },
           }),
         },
       }),
+      project('cli', 'cli', { globalSetup: 'test/support/build.ts' }),
+      project('extension', 'extension', { globalSetup: 'test/support/build.ts', ...inVsCode(1) }),
+      project('editor', 'editor', { globalSetup: 'test/editor/package.ts', ...inVsCode(2) }),
     ],
   },
 });

@@ -4,6 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 /** Chromium and the programs built on it, VS Code included, keep SwiftShader and a Vulkan loader in one folder. */
 const BROWSER_FOLDERS = [
   dirname(process.execPath),
+  ...(process.env.CHROMIUM_PATH ? [dirname(process.env.CHROMIUM_PATH)] : []),
   '/usr/lib/chromium',
   '/usr/lib/chromium-browser',
   '/usr/lib64/chromium-browser',
