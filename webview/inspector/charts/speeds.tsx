@@ -107,7 +107,9 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
     const middle = Math.round(y!.getPixelForValue(i));
     const baseline = middle - THICKNESS / 2 - 3;
     ctx.setLineDash([]);
-    ctx.stroke(new Path2D(`M${at(spread[0])} ${middle - 3}v6m0 -3H${at(spread[1])}m0 -3v6`));
+    // A whisker that runs off the chart has no cap there.
+    const caps = spread.filter((speed) => speed <= x!.max).map((speed) => `M${at(speed)} ${middle - 3.5}v7`);
+    ctx.stroke(new Path2D(`M${at(spread[0])} ${middle}H${at(spread[1])}${caps.join('')}`));
     ctx.setLineDash([3, 2]);
     ctx.stroke(new Path2D(`M${at(ceiling)} ${middle - ROW + THICKNESS}v${ROW}`));
 

@@ -17,7 +17,7 @@ export interface Bar {
   readonly selected: boolean;
 }
 
-/** An upper bound can be any size. Past this many ceilings it runs off the chart, and leaves the others readable. */
+/** An upper bound or a stray sample can be any size. Past this many ceilings it runs off the chart, and leaves the others readable. */
 const MAX_BOUND = 1.5;
 
 export const speedText = (result: BenchResult): string =>
@@ -64,8 +64,8 @@ export const barOfCopy = (report: BandwidthReport): Bar => ({
 
 /** Where the axis ends, with a margin past the ceiling's line. */
 export function axisEnd(bars: readonly Bar[]): number {
-  const reach = ({ speed, ceiling, isUpperBound }: Bar): number =>
-    Math.max(ceiling, isUpperBound ? Math.min(speed, ceiling * MAX_BOUND) : speed);
+  const reach = ({ speed, spread, ceiling, isUpperBound }: Bar): number =>
+    Math.max(ceiling, isUpperBound ? 0 : speed, Math.min(spread[1], ceiling * MAX_BOUND));
   return Math.max(...bars.map(reach)) * 1.03;
 }
 

@@ -112,13 +112,16 @@ export interface Mark {
   readonly current: boolean;
 }
 
-/** A pointer: a box round its cell, or a ring where that is too small, with its name above. */
+/** A pointer: a box round its cell, or a ring where that is too small, with its name. */
 export function Marker({ grid, frame, mark, named }: SheetProps & { mark: Mark; named: boolean }): JSX.Element {
   const { line, byte } = mark.spot;
   const start = roundDown(byte, grid.layout.stride);
   const [left, right] = [frame.x(start), frame.x(Math.min(start + grid.layout.stride, grid.bytesOfLine(line)))];
   const [top, bottom] = [frame.y(line), frame.y(line + 1)];
   const tiny = right - left < FINEST && bottom - top < FINEST;
+  const clearance = tiny ? 4 : 0;
+  // Below the cell where, above it, the tag would cover the measures.
+  const tagTop = top - clearance - TEXT < frame.box.y ? bottom + clearance : top - clearance - TEXT;
   const tagWidth = mark.name.length * CHARACTER + 8;
   return (
     <g class={mark.current ? 'marker current' : 'marker'}>
@@ -129,7 +132,7 @@ export function Marker({ grid, frame, mark, named }: SheetProps & { mark: Mark; 
       )}
       {byte > start && <path d={`M${frame.x(byte)} ${top}V${bottom}`} />}
       {named && (
-        <g class="tag" transform={`translate(${left - 1} ${top - (tiny ? 4 : 0) - TEXT})`}>
+        <g class="tag" transform={`translate(${left - 1} ${tagTop})`}>
           <rect width={tagWidth} height={TEXT} rx={2} />
           <text x={tagWidth / 2} y={TEXT / 2 - 0.5}>
             {mark.name}

@@ -9,7 +9,7 @@ import { SpeedChart } from '../charts/speeds.tsx';
 import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
 import { Allocation } from '../model/allocation.ts';
 import { barOfCopy, barsOf, byAdapter, speedText } from '../model/speeds.ts';
-import { layoutVerdict } from '../model/wording.ts';
+import { counted, layoutVerdict } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import { type Store, mainBuffer } from '../store.ts';
@@ -27,6 +27,7 @@ export function ThroughputView({ store }: { store: Store }): JSX.Element {
 function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
   const { id, file, adapter, result } = run;
   const share = shareOfCeiling(result);
+  const guesses = result.assumed.length;
   return (
     <>
       <div class="heading">
@@ -44,6 +45,7 @@ function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
       </div>
       <p class="verdict" role="status">
         {verdict(result, adapter)}
+        {guesses > 0 && <span class="badge">{counted(guesses, 'guessed value')}</span>}
       </p>
       <Speeds store={store} adapter={adapter} />
       {share === undefined && (
@@ -54,7 +56,7 @@ function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
       )}
       <Buffers store={store} buffers={result.buffers} />
       <Results store={store} />
-      {result.assumed.length > 0 && (
+      {guesses > 0 && (
         <Section title="Guesses">
           <ul class="guesses">
             {result.assumed.map((guess) => (
