@@ -88,6 +88,8 @@ export function Field({ label, hint, error, onInput, ...input }: FieldProps): JS
           type="text"
           spellcheck={false}
           autocomplete="off"
+          aria-label={label}
+          aria-description={hint}
           aria-invalid={error !== undefined}
           aria-describedby={error && id}
           onInput={(event) => onInput(event.currentTarget.value)}
