@@ -1,12 +1,13 @@
 // The library's speed through its public calls: GB/s of useful bytes read plus written, and the host time of a call.
-// A figure is the median of several rounds of wall time, each of back-to-back calls and one wait for the device.
+// A figure is the median of several rounds. Kernels are timed on the device, back to back; the rest by the wall clock.
 import { create } from 'webgpu';
+import { BufferUsage } from '../src/device/flags.ts';
 import * as gm from '../src/index.ts';
 
 const { axpy, copy, DeviceMemory, deviceMalloc, f32, fill, synchronize, u8 } = gm;
 
 // Exported so that it stays alive: Dawn crashes if this is collected while a device lives.
-export const gpu = create([]);
+export const gpu = create(['disable-dawn-features=timestamp_quantization']);
 const device = await gm.requestFullDevice(gpu);
 if (!device) throw new Error('no WebGPU adapter');
 
@@ -14,8 +15,7 @@ const quick = process.argv.includes('--quick');
 const count = 2 ** (quick ? 14 : 26);
 const bytes = 4 * count;
 const ROUNDS = quick ? 1 : 5;
-/** Enough that the one submission and wait are about 1% of a round. */
-const CALLS = quick ? 2 : 100;
+const CALLS = quick ? 2 : 10;
 
 const x = deviceMalloc(device, f32, 4 * count);
 const y = deviceMalloc(device, f32, 4 * count);
@@ -23,21 +23,44 @@ const y = deviceMalloc(device, f32, 4 * count);
 await copy(x, Float32Array.from({ length: count }, Math.random));
 for (const part of [1, 2, 3]) await copy(x.add(part * count), x, count);
 
-async function medianMs(round: () => unknown): Promise<number> {
+async function median(round: () => Promise<number>): Promise<number> {
   const times = [];
-  for (let i = 0; i <= ROUNDS; i++) {
-    await synchronize(device!);
-    const start = performance.now();
-    await round();
-    times.push(performance.now() - start);
-  }
+  for (let i = 0; i <= ROUNDS; i++) times.push(await round());
   // The first round compiles.
   return times.slice(1).sort((a, b) => a - b)[ROUNDS >> 1]!;
 }
 
-export async function gbPerSecond(moved: number, call: () => Promise<void>, calls = CALLS): Promise<number> {
-  const ms = await medianMs(() => Promise.all([...Array.from({ length: calls }, call), synchronize(device!)]));
-  return (moved * calls) / ms / 1e6;
+const medianMs = (round: () => unknown): Promise<number> =>
+  median(async () => {
+    await synchronize(device);
+    const start = performance.now();
+    await round();
+    return performance.now() - start;
+  });
+
+// Calls made together share one compute pass. The library times nothing, so that pass is given timestamps here.
+const querySet = device.createQuerySet({ type: 'timestamp', count: 2 });
+const stamps = deviceMalloc(device, gm.u64, 2, { usage: BufferUsage.QUERY_RESOLVE });
+const timestampWrites = { querySet, beginningOfPassWriteIndex: 0, endOfPassWriteIndex: 1 };
+const createEncoder = device.createCommandEncoder.bind(device);
+function timedEncoder(): GPUCommandEncoder {
+  const encoder = createEncoder();
+  const begin = encoder.beginComputePass.bind(encoder);
+  return Object.defineProperty(encoder, 'beginComputePass', { value: () => begin({ timestampWrites }) });
+}
+
+export async function gbPerSecond(moved: number, call: () => Promise<void>): Promise<number> {
+  const nanoseconds = await median(async () => {
+    Object.defineProperty(device, 'createCommandEncoder', { value: timedEncoder, configurable: true });
+    await Promise.all(Array.from({ length: CALLS }, call));
+    Object.defineProperty(device, 'createCommandEncoder', { value: createEncoder });
+    const encoder = createEncoder();
+    encoder.resolveQuerySet(querySet, 0, 2, stamps.get()!.buffer, 0);
+    device!.queue.submit([encoder.finish()]);
+    const [start, end] = await Promise.all([stamps.at(0).read(), stamps.at(1).read()]);
+    return Number(end - start);
+  });
+  return (moved * CALLS) / nanoseconds;
 }
 
 type Job = [name: string, moved: number, call: () => Promise<void>];
@@ -71,8 +94,8 @@ console.log(device.adapterInfo.device || device.adapterInfo.description);
 for (const [name, moved, call] of jobs) report(name, await gbPerSecond(moved, call), 'GB/s');
 
 const host = new Float32Array(count);
-report('upload', await gbPerSecond(bytes, () => copy(y, host), 1), 'GB/s');
-report('download', await gbPerSecond(bytes, () => copy(host, y), 1), 'GB/s');
+report('upload', bytes / 1e6 / (await medianMs(() => copy(y, host))), 'GB/s');
+report('download', bytes / 1e6 / (await medianMs(() => copy(host, y))), 'GB/s');
 
 const many = (call: (i: number) => unknown, length: number) => () =>
   Promise.all(Array.from({ length }, (_, i) => call(i)));

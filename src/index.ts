@@ -8,6 +8,7 @@ export { fill } from './algorithms/fill.ts';
 export type { Destination, HostArray, Source } from './algorithms/operands.ts';
 export { requestFullDevice } from './device/request.ts';
 export { DeviceError } from './device/scope.ts';
+export { type Grid, Kernel, type KernelArgument, type KernelOptions } from './kernel/launch.ts';
 export * from './layout/builtins.ts';
 export {
   AddressError,

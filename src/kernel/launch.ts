@@ -1,0 +1,243 @@
+import type { Commands } from '../device/commands.ts';
+import { limitsOf } from '../device/limits.ts';
+import { streamOf } from '../device/stream.ts';
+import { ceilDiv, roundDown, roundUp, sum } from '../layout/arithmetic.ts';
+import { SourceError } from '../layout/errors.ts';
+import { type DataPitches, MAX_DIMENSIONS } from '../layout/pitches.ts';
+import type { ElementType } from '../layout/types.ts';
+import { type Access, schedule } from '../memory/allocation.ts';
+import type { DevicePtr } from '../memory/device-ptr.ts';
+import { ArgumentError } from '../memory/errors.ts';
+import type { LocalMemory } from '../memory/local-memory.ts';
+import type { AnyDeviceMemory } from '../memory/memory.ts';
+import type { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
+import type { Overrides } from '../wgsl/constants.ts';
+import { type Binding, type EntryPoint, Shader } from '../wgsl/shader.ts';
+import { FAULT_HEADER_WORDS } from './launch/accessors.ts';
+import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
+import {
+  bind,
+  type Cluster,
+  cluster,
+  needsScratch,
+  plainRange,
+  type Range,
+  requireNoAliases,
+} from './launch/bindings.ts';
+import { canFault, linkedSource, paramStarts, undeclaredNames } from './launch/source.ts';
+
+export interface KernelOptions {
+  /** Needed where the source has several compute entry points. */
+  readonly entry?: string;
+  readonly overrides?: Overrides;
+}
+
+type Size = number | readonly [x: number, y?: number, z?: number];
+
+/** `threads` is rounded up to whole workgroups. */
+export type Grid = { readonly workgroups: Size } | { readonly threads: Size };
+
+export type KernelArgument =
+  | DevicePtr<ElementType, Access>
+  | AnyDeviceMemory
+  | DataPitches
+  | LocalMemory<ElementType, number, Access>
+  | ScalarOrPointer
+  | GPUBindingResource;
+
+/** The kernel as compiled for one set of argument types and one way of sharing bindings. */
+interface Variant {
+  readonly pipeline: GPUComputePipeline;
+  readonly layouts: readonly GPUBindGroupLayout[];
+  /** Whether the device has accepted a launch of it. */
+  proven?: boolean;
+}
+
+/** The header, an index, and the word that is claimed. */
+const NO_FAULT = new Uint32Array(roundUp(FAULT_HEADER_WORDS + MAX_DIMENSIONS + 1, 4));
+
+/**
+ * A compute entry point that takes the memory types as arguments. An argument named like one of the shader's
+ * bindings is bound there. Any other gives the kernel accessors that start with its name, such as `src_load(y, x)`.
+ */
+export class Kernel {
+  readonly #entry: EntryPoint;
+  readonly #bindings: readonly Binding[];
+  /** Those of the whole module, which this entry point may not use. */
+  readonly #declared: ReadonlySet<string>;
+  readonly #firstBinding: number;
+  readonly #constants: Record<string, number>;
+  readonly #reader: ArgumentReader;
+  readonly #variants = new Map<string, Variant>();
+  readonly workgroupSize: readonly [x: number, y: number, z: number];
+
+  constructor(
+    readonly device: GPUDevice,
+    source: string,
+    { entry, overrides = {} }: KernelOptions = {},
+  ) {
+    const shader = new Shader(source);
+    if (shader.syntaxErrors.length > 0) throw new SourceError(shader.syntaxErrors);
+    const [found, another] = shader.entryPoints.filter(({ name }) => entry === undefined || name === entry);
+    if (!found || another) {
+      throw new ArgumentError(
+        `choose an entry among the compute entry points [${shader.entryPoints.map(({ name }) => name).join(', ')}]`,
+      );
+    }
+    const keys = new Map(shader.overridesIn().map(({ name, key }) => [name, key]));
+    this.#constants = Object.fromEntries(
+      Object.entries(overrides).map(([name, value]) => {
+        if (!keys.has(name)) throw new ArgumentError(`the shader has no override named ${name}`);
+        return [keys.get(name)!, Number(value)];
+      }),
+    );
+    const all = shader.bindingsIn();
+    this.#entry = found;
+    this.#bindings = found.bindings;
+    this.#declared = new Set(all.map(({ name }) => name));
+    this.#firstBinding = Math.max(0, ...all.map(({ group, binding }) => (group === 0 ? binding + 1 : 0)));
+    this.#reader = new ArgumentReader(undeclaredNames(found));
+    this.workgroupSize = found.workgroupSize(overrides);
+  }
+
+  /** Runs the kernel in program order. It rejects if the device refuses it, or an accessor goes out of bounds. */
+  async launch(grid: Grid, values: Readonly<Record<string, KernelArgument>> = {}): Promise<void> {
+    const { device } = this;
+    const workgroups = this.#workgroups(grid);
+    const names = Object.keys(values).filter((name) => !this.#declared.has(name));
+    const args = names.map((name) => this.#readArgument(name, values[name]));
+    const clusters = cluster(
+      device,
+      args.flatMap(({ range }) => range ?? []),
+    );
+    const plain = this.#bindings.map((binding) => this.#readBinding(binding, values[binding.name]));
+    const ranges = [...clusters, ...plain.filter((resource) => 'allocation' in resource)];
+    requireNoAliases(ranges);
+
+    const key = JSON.stringify([
+      args.map(({ signature }) => signature),
+      clusters.map(({ name, cell }) => [name, cell]),
+    ]);
+    let report: Uint32Array | undefined;
+    const work = (commands: Commands): void => {
+      const { pipeline, layouts } = this.#variant(key, args, clusters);
+      const entries = layouts.map((): GPUBindGroupEntry[] => []);
+      this.#bindings.forEach(({ group, binding }, i) => {
+        const given = plain[i]!;
+        entries[group]!.push({ binding, resource: 'allocation' in given ? bind(commands, given, ranges) : given });
+      });
+      const ours = [
+        ...(args.length > 0 ? [encodeParams(commands, args, clusters)] : []),
+        ...clusters.map((each) => bind(commands, each, ranges)),
+        ...(canFault(args)
+          ? [commands.exchange(NO_FAULT, (words) => (report = words[0] ? words.slice() : undefined))]
+          : []),
+      ];
+      ours.forEach((resource, i) => entries[0]!.push({ binding: this.#firstBinding + i, resource }));
+      const bindGroups = layouts.map((layout, group) => device.createBindGroup({ layout, entries: entries[group]! }));
+      if (!workgroups.includes(0)) commands.dispatch({ pipeline, bindGroups, workgroups });
+    };
+
+    // What may yet be refused goes alone, so that it takes no other work with it. So does the caller's own resource.
+    const allocations = [...ranges, ...args.flatMap(({ pointee }) => pointee ?? [])].map(
+      ({ allocation }) => allocation,
+    );
+    const stranger = allocations.find((allocation) => allocation.device !== device);
+    if (stranger) throw new ArgumentError(`"${stranger.name}" is on another device than the kernel`);
+    const routine =
+      this.#variants.get(key)?.proven && allocations.length > 0 && plain.every((given) => 'allocation' in given);
+    const scratch = sum(ranges.map((range) => (needsScratch(range, ranges) ? range.size : 0)));
+    try {
+      await (routine ? schedule(allocations, work, scratch) : streamOf(device).submit(work));
+    } catch (error) {
+      // A second use of an invalid pipeline would not repeat the compiler's message.
+      this.#variants.delete(key);
+      throw error;
+    }
+    const variant = this.#variants.get(key);
+    if (variant) variant.proven = true;
+
+    if (!report) return;
+    const [form, id, ...index] = report;
+    try {
+      args[id!]!.explain!(form!, index);
+    } catch (error) {
+      (error as Error).message = `kernel ${this.#entry.name}, argument ${names[id!]}: ${(error as Error).message}`;
+      throw error;
+    }
+  }
+
+  #readArgument(name: string, value: unknown): Argument {
+    const argument = this.#reader.read(name, value);
+    if (argument.params.some((word) => word >= 2 ** 32))
+      throw new ArgumentError(`${name} has an extent or a pitch past 2^32, which WGSL cannot hold`);
+    return argument;
+  }
+
+  #readBinding(binding: Binding, value: KernelArgument | undefined): Range | GPUBindingResource {
+    if (value === undefined)
+      throw new ArgumentError(`kernel ${this.#entry.name} needs an argument for binding ${binding.name}`);
+    const memory = asMemory(binding.name, value);
+    if (memory && binding.kind === 'buffer') return plainRange(this.device, binding, memory);
+    if (typeof value === 'object' && ('label' in value || 'buffer' in value)) return value;
+    throw new ArgumentError(
+      `binding ${binding.name} takes ${binding.kind === 'buffer' ? 'device memory or a GPUBuffer' : 'a texture or sampler'}`,
+    );
+  }
+
+  #workgroups(grid: Grid): [number, number, number] {
+    const size = ['threads' in grid ? grid.threads : grid.workgroups].flat();
+    const limit = limitsOf(this.device).workgroupsPerAxis;
+    return this.workgroupSize.map((threads, axis) => {
+      const given = size[axis] ?? 1;
+      const count = 'threads' in grid ? ceilDiv(given, threads) : given;
+      if (Number.isInteger(given) && given >= 0 && count <= limit) return count;
+      throw new ArgumentError(
+        `a grid of [${size.join(', ')}] must be whole numbers, and at most ${limit} workgroups on an axis`,
+      );
+    }) as [number, number, number];
+  }
+
+  #variant(key: string, args: readonly Argument[], clusters: readonly Cluster[]): Variant {
+    let variant = this.#variants.get(key);
+    if (!variant) {
+      const { name: label } = this.#entry;
+      const module = this.device.createShaderModule({
+        label,
+        code: linkedSource(this.#entry, args, clusters, this.#firstBinding),
+      });
+      const pipeline = this.device.createComputePipeline({
+        label,
+        layout: 'auto',
+        compute: { module, entryPoint: label, constants: this.#constants },
+      });
+      const length = Math.max(args.length > 0 ? 1 : 0, ...this.#bindings.map(({ group }) => group + 1));
+      variant = { pipeline, layouts: Array.from({ length }, (_, group) => pipeline.getBindGroupLayout(group)) };
+      this.#variants.set(key, variant);
+    }
+    return variant;
+  }
+}
+
+function encodeParams(commands: Commands, args: readonly Argument[], clusters: readonly Cluster[]): GPUBufferBinding {
+  const starts = paramStarts(args);
+  const words = new Uint32Array(starts.at(-1)!);
+  args.forEach(({ params, range }, i) => {
+    words.set(params, starts[i]);
+    if (range) words[starts[i]!] = range.offset - clusters.find(({ members }) => members.includes(range))!.offset;
+  });
+  const window = commands.constants(words);
+  args.forEach(({ pointee }, i) => {
+    if (!pointee) return;
+    const start = roundDown(pointee.offset, 4);
+    const size = roundUp(pointee.offset + pointee.type.size, 4) - start;
+    commands.encoder.copyBufferToBuffer(
+      pointee.allocation.buffer,
+      start,
+      window.buffer,
+      window.offset + 4 * (starts[i]! + 4),
+      size,
+    );
+  });
+  return window;
+}
