@@ -1,5 +1,5 @@
 import { createVSIX } from '@vscode/vsce';
-import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
@@ -7,6 +7,7 @@ import { writeNotices } from './notices.js';
 import { readJson, root } from './project.js';
 
 const target = `${process.platform}-${process.arch}`;
+const STAGED = ['.vscodeignore', 'README.md', 'LICENSE', 'examples', 'media'];
 const DAWN = 'node_modules/webgpu';
 const DAWN_FILES = [
   'package.json',
@@ -25,7 +26,7 @@ export async function packageExtension(folder) {
     const inputs = await Promise.all(['extension', 'dawn', 'webview'].map((name) => bundle(name, dist)));
     writeNotices([...inputs.flat(), DAWN], dist);
     const copy = (path, to) => cpSync(join(root, path), join(to, path), { recursive: true });
-    for (const path of ['.vscodeignore', 'README.md', 'LICENSE', 'examples', 'media']) copy(path, stage);
+    for (const path of readdirSync(root)) if (STAGED.includes(path)) copy(path, stage);
     // Under dist/, where dawn.js finds it and where vsce does not leave it out.
     for (const file of DAWN_FILES) copy(join(DAWN, file), dist);
 

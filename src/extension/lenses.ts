@@ -4,7 +4,7 @@ import type { Failure } from '../protocol/engine.ts';
 import type { Jobs } from './jobs.ts';
 import type { Results } from './results.ts';
 import { entriesOf, kernelId, rangeOf, SHADERS, type Snapshot, snapshot } from './shaders.ts';
-import { describeAdapter, describeFailure, inert } from './text.ts';
+import { describeRuntime, describeFailure, inert } from './text.ts';
 
 /** VS Code redraws lenses only after 250 ms without a change, so more frequent progress would never show. */
 const PROGRESS_INTERVAL_MS = 600;
@@ -41,7 +41,7 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
     return [
       {
         title: last.shader.source === shader.source ? summary : `$(history) Before your edit: ${summary}`,
-        tooltip: `Measured on ${describeAdapter(last.run.adapter)}. Click to see it in the inspector.`,
+        tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
         command: 'gpuMemory.showRun',
         arguments: [id],
       },

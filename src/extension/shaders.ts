@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { GpuMemoryError, type Span } from '../layout/errors.ts';
-import type { EntrySummary } from '../protocol/results.ts';
+import type { EntrySummary } from '../wgsl/entries.ts';
 
 /** The pattern keeps the lenses where another extension has given .wgsl files a language id of its own. */
 export const SHADERS: vscode.DocumentSelector = [{ language: 'wgsl' }, { pattern: '**/*.wgsl' }];

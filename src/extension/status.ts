@@ -4,7 +4,7 @@ import type { Preference } from './choice.ts';
 import type { Runtimes } from './runtimes.ts';
 import { settings } from './settings.ts';
 import { isShader } from './shaders.ts';
-import { describeAdapter, inert, RUNTIME_NAMES } from './text.ts';
+import { describeRuntime, inert, RUNTIME_NAMES } from './text.ts';
 
 const NAMES: Record<Preference, string> = { auto: 'Automatic', ...RUNTIME_NAMES };
 
@@ -15,7 +15,7 @@ export function registerStatus(runtimes: Runtimes): vscode.Disposable {
 
   function update(): void {
     const { adapter } = runtimes;
-    item.text = `$(chip) ${adapter ? inert(describeAdapter(adapter)) : `GPU: ${NAMES[settings.runtime]}`}`;
+    item.text = `$(chip) ${adapter ? inert(describeRuntime(adapter)) : `GPU: ${NAMES[settings.runtime]}`}`;
     item.tooltip = [
       adapter?.software && 'A CPU is standing in for a GPU, so these timings say little about real hardware.',
       !adapter && 'The GPU starts with the first benchmark.',

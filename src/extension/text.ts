@@ -9,7 +9,7 @@ export const inert = (text: string): string => text.replace(/(?<=[$\]])\(/g, '\u
 
 export const RUNTIME_NAMES: Record<Runtime, string> = { webview: 'Webview', dawn: 'Dawn' };
 
-export const describeAdapter = ({ name, software, runtime }: AdapterReport): string =>
+export const describeRuntime = ({ name, software, runtime }: AdapterReport): string =>
   `${name}${software ? ' (software)' : ''} · ${RUNTIME_NAMES[runtime]}`;
 
 /** A failure's message, with the line of `source` that each problem is on. */

@@ -18,8 +18,11 @@ const startLongJob = async () => {
 
 test('the calculator works from the palette, with no GPU started', async () => {
   await code.command('GPU Memory: Open Inspector');
-  await code.panel.getByLabel('Shape', { exact: true }).fill('42, 10, 3');
-  await expect.poll(panelText).toMatch(/\b42\b/);
+  await code.panel.getByLabel(/^Shape/).fill('42, 11, 3');
+  await code.panel.getByLabel(/^Type/).fill('f32');
+  await code.panel.getByLabel(/^Align rows/).fill('128');
+  // A slice is 11 rows of 128 bytes.
+  await expect.poll(panelText).toMatch(/\b1,?408\b/);
   expect(await code.status.isVisible()).toBe(false);
 });
 

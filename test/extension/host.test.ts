@@ -15,7 +15,11 @@ async function runInCodeServer() {
   onTestFinished(() => code.close());
   const log = [];
   const { promise: exitCode, resolve: exit } = Promise.withResolvers();
-  await code.page.exposeFunction('codeAutomationLog', (_level, args) => log.push(args.join(' ')));
+  await code.page.exposeFunction('codeAutomationLog', (_level, args) => {
+    const line = args.join(' ');
+    // code-server complains at length of the native modules that its install leaves out.
+    if (!/spdlog|watchdog/.test(line)) log.push(line);
+  });
   await code.page.exposeFunction('codeAutomationExit', exit);
   const remote = (path) => `vscode-remote://${new URL(code.server.url).host}${path}`;
   const paths = Object.entries({ extensionDevelopmentPath, extensionTestsPath });

@@ -1,5 +1,5 @@
 // Runs inside the extension host. VS Code calls run(), on the desktop and under code-server alike.
-import Mocha from 'mocha';
+import { Mocha } from 'mocha';
 
 export async function run() {
   const mocha = new Mocha({ ui: 'tdd', timeout: 120_000, color: false });
