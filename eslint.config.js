@@ -21,7 +21,7 @@ export default defineConfig(
   {
     // The engine runs in a worker and under Dawn, which defines none of WebGPU's globals.
     files: ['src/**/*.ts'],
-    ignores: ['src/{cli,dawn,extension}/**'],
+    ignores: ['src/{cli,dawn,extension,host}/**'],
     rules: {
       'no-restricted-globals': [
         'error',

@@ -1,29 +1,34 @@
 import { formatBytes, formatDuration, formatPercent } from '../layout/units.ts';
 import type { AdapterReport, BenchResult } from '../protocol/results.ts';
 import { describeAdapter, verdict } from '../protocol/summary.ts';
-import { runJob } from './engine.ts';
-import { describeProblem, readText } from './files.ts';
+import { withEngine } from './engine.ts';
+import { readRunnable, type ShaderFlags } from './files.ts';
 import { type OutputFlags, print, table } from './output.ts';
 
-export interface BenchFlags extends OutputFlags {
+export interface BenchFlags extends OutputFlags, ShaderFlags {
   readonly entry?: string;
-  readonly config?: string;
   readonly quick?: boolean;
   readonly timeout: string;
 }
 
 export async function bench(path: string, options: BenchFlags): Promise<void> {
-  const shader = await readText(path);
-  const config = options.config === undefined ? undefined : await readText(options.config);
-  const job = { source: shader.text, config: config?.text, entry: options.entry, quick: options.quick };
-  const report = await runJob(
-    options.timeout,
-    (problem) => describeProblem(problem.inConfig ? config! : shader, problem),
-    (client, jobOptions) => client.bench(job, jobOptions),
-  );
-  print(options, report, ({ adapter, results }) =>
-    [describeAdapter(adapter), ...results.map((result) => describeResult(result, adapter))].join('\n\n'),
-  );
+  const { entry, quick, timeout } = options;
+  const shaders = readRunnable(path, options);
+  const report = await withEngine(timeout, async (run) => {
+    const reports = [];
+    for (const shader of shaders) {
+      const job = { ...shader.job(), entry, quick };
+      const { adapter, results } = await run((client, control) => client.bench(job, control), shader);
+      reports.push({ adapter, results: results.map((result) => ({ shader: shader.name || undefined, ...result })) });
+    }
+    return { adapter: reports[0]!.adapter, results: reports.flatMap(({ results }) => results) };
+  });
+  print(options, report, ({ adapter, results }) => {
+    const texts = results.map(
+      (result) => (result.shader ? `In shader ${result.shader}, ` : '') + describeResult(result, adapter),
+    );
+    return [describeAdapter(adapter), ...texts].join('\n\n');
+  });
 }
 
 function describeResult(result: BenchResult, adapter: AdapterReport): string {

@@ -1,18 +1,22 @@
 import { fileURLToPath } from 'node:url';
 import { launchDawn } from '../dawn/launch.ts';
-import { GpuMemoryError, type Problem } from '../layout/errors.ts';
+import { GpuMemoryError } from '../layout/errors.ts';
 import type { EngineClient, JobOptions } from '../protocol/client.ts';
 import type { Outcome } from '../protocol/engine.ts';
+import type { OpenShader } from '../source/open.ts';
+import { describeProblems } from './files.ts';
 
 /** `setTimeout` cannot count further. */
 const MAX_TIMEOUT_SECONDS = 2_000_000;
 
-/** Runs one job in a Dawn process, which a time-out or an interrupt ends. */
-export async function runJob<T>(
-  timeout: string,
-  describe: (problem: Problem) => string,
+/** Runs one job to its end. A failure is thrown, in terms of the files that `shader` came from. */
+export type Run = <T>(
   job: (client: EngineClient, options: JobOptions) => Promise<Outcome<T>>,
-): Promise<T> {
+  shader?: OpenShader,
+) => Promise<T>;
+
+/** Lends a Dawn process, which a time-out or an interrupt ends. The time-out is for all the jobs together. */
+export async function withEngine<T>(timeout: string, work: (run: Run) => Promise<T>): Promise<T> {
   const seconds = Number(timeout);
   if (!(seconds > 0)) throw new GpuMemoryError(`--timeout takes a number of seconds above 0, not "${timeout}"`);
   const { client } = await launchDawn({
@@ -20,15 +24,16 @@ export async function runJob<T>(
     script: fileURLToPath(new URL('dawn.js', import.meta.url)),
   });
   const showProgress = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
+  let timeoutMs = Math.min(seconds, MAX_TIMEOUT_SECONDS) * 1000;
   try {
-    const outcome = await job(client, {
-      timeoutMs: Math.min(seconds, MAX_TIMEOUT_SECONDS) * 1000,
-      onProgress: ({ message }) => showProgress(`${message}…`),
+    return await work(async (job, shader) => {
+      const started = Date.now();
+      const outcome = await job(client, { timeoutMs, onProgress: ({ message }) => showProgress(`${message}…`) });
+      timeoutMs = Math.max(1, timeoutMs - (Date.now() - started));
+      if (outcome.status === 'done') return outcome.value;
+      if (outcome.status === 'cancelled') throw new GpuMemoryError('cancelled');
+      throw new GpuMemoryError(describeProblems(shader?.explain(outcome.problems) ?? []) || outcome.message);
     });
-    if (outcome.status === 'done') return outcome.value;
-    throw new GpuMemoryError(
-      outcome.status === 'failed' ? outcome.problems.map(describe).join('\n') || outcome.message : 'cancelled',
-    );
   } finally {
     showProgress('');
     client.close();

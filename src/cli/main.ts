@@ -13,6 +13,16 @@ const program = new Command('gpumem')
 const command = (usage: string, description: string): Command =>
   program.command(usage).description(description).option('--json', 'print one JSON document and nothing else');
 
+/** A command that reads a shader file, or the shaders in the strings of a JS, TS, HTML, Rust or C++ file. */
+const shaderCommand = (usage: string, description: string): Command =>
+  command(usage, description)
+    .option('--shader <name>', "only this one of a host file's shaders, by its variable or number")
+    .option('--config <file>', "a YAML run block, whose keys replace those of the shader's own")
+    .option('-D, --define <name[=value]>', 'set a macro, condition or placeholder', (one, all?: string[]) => [
+      ...(all ?? []),
+      one,
+    ]);
+
 command('pitch', 'work out the pitches, size and offsets of an array')
   .requiredOption('--shape <extents>', 'slowest dimension first, as in 4,2,3')
   .option('--type <type>', 'any WGSL type, or u8, i16, f64 and their like', 'f32')
@@ -21,9 +31,8 @@ command('pitch', 'work out the pitches, size and offsets of an array')
   .option('--at <index>', 'give the byte offset of this element')
   .action(async (options: PitchFlags) => (await import('./pitch.ts')).pitch(options));
 
-command('bench <file>', "time a shader's compute entry points against the device's ceiling")
+shaderCommand('bench <file>', "time a shader's compute entry points against the device's ceiling")
   .option('--entry <name>', 'only this entry point')
-  .option('--config <file>', "a YAML run block, whose keys replace those of the shader's own")
   .option('--quick', 'take a few samples, on small default sizes')
   .option('--timeout <seconds>', 'give up after this long', '120')
   .action(async (file: string, options: BenchFlags) => (await import('./bench.ts')).bench(file, options));

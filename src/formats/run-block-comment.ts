@@ -12,6 +12,7 @@ export interface RunBlockComment extends Span {
 }
 
 export function findRunBlock(source: string): RunBlockComment | undefined {
+  if (!source.includes('gpumem')) return undefined;
   const [block, second] = source.matchAll(COMMENT);
   if (!block) return undefined;
   if (second) {

@@ -49,8 +49,16 @@ const run = {
 
 const entrySettings = keys(run);
 
+const text = z.union([z.string(), z.number(), z.boolean()]);
+
+const defines = map(z.union([text, z.array(text), z.null()], { error: 'must be a number, a text, true or false' }));
+
+/** All that is needed of a run block before its shader is expanded. */
+export const definesSchema = z.object({ defines: z.optional(defines) }, { error: 'must be a map of keys' });
+
 export const runBlockSchema = keys({
   entry: z.string({ error: 'must be the name of an entry point' }),
+  defines,
   ...run,
   entries: map(entrySettings),
 });

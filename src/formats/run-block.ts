@@ -1,6 +1,7 @@
+import type * as z from 'zod/mini';
 import { SourceError } from '../layout/errors.ts';
 import { findRunBlock } from './run-block-comment.ts';
-import { type EntrySettings, type RunBlockData, runBlockSchema } from './run-block-schema.ts';
+import { definesSchema, type EntrySettings, type RunBlockData, runBlockSchema } from './run-block-schema.ts';
 import { describePath, type Path, type Place, YamlText } from './yaml-text.ts';
 
 /** The settings written in one place: at the top of a run block, or under one of its `entries`. */
@@ -15,11 +16,7 @@ export class RunBlock {
   readonly texts: readonly YamlText<RunBlockData>[];
 
   constructor(source: string, config?: string) {
-    const comment = findRunBlock(source);
-    this.texts = [
-      ...(comment ? [new YamlText(comment.yaml, runBlockSchema, { start: comment.start })] : []),
-      ...(config === undefined ? [] : [new YamlText(config, runBlockSchema, { start: 0, inConfig: true })]),
-    ];
+    this.texts = readTexts(runBlockSchema, source, config);
   }
 
   get entry(): string | undefined {
@@ -34,6 +31,26 @@ export class RunBlock {
       ]),
     );
   }
+}
+
+function readTexts<T>(schema: z.ZodMiniType<T>, source: string, config?: string): YamlText<T>[] {
+  const comment = findRunBlock(source);
+  return [
+    ...(comment ? [new YamlText(comment.yaml, schema, { start: comment.start })] : []),
+    ...(config === undefined ? [] : [new YamlText(config, schema, { start: 0, inConfig: true })]),
+  ];
+}
+
+/** The text of each value under `defines:`. A list is joined with commas, and a name with no value is `true`. */
+export function readDefines(source: string, config?: string): Record<string, string> {
+  const defines = readTexts(definesSchema, source, config).flatMap((text) =>
+    Object.entries(text.data.defines ?? {}).map(([name, value]): [string, string] => {
+      const spell = (item: string | number | boolean, ...index: number[]): string =>
+        (typeof item === 'number' && text.written(['defines', name, ...index])) || String(item);
+      return [name, Array.isArray(value) ? value.map((item, i) => spell(item, i)).join(', ') : spell(value ?? true)];
+    }),
+  );
+  return Object.fromEntries(defines);
 }
 
 /** What a run block says about one entry point. `overrides` and `buffers` merge name by name. */

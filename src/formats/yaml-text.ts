@@ -22,7 +22,7 @@ export class YamlText<T> {
   ) {
     if (text.length > MAX_LENGTH) throw SourceError.at(this.#place(0, 0), 'the run block is past the limit of 256 KiB');
     // YAML forbids indenting with tabs, and text pasted from a page brings no-break spaces.
-    this.#document = parseDocument(text.replace(/[\t\u00a0]/g, ' '), { prettyErrors: false });
+    this.#document = parseDocument(text.replace(/[\t\u00a0]/g, ' '), { prettyErrors: false, logLevel: 'error' });
     const [error] = this.#document.errors;
     if (error) throw SourceError.at(this.#place(...error.pos), `run block: ${error.message}`);
 
@@ -33,6 +33,18 @@ export class YamlText<T> {
 
   /** The key or item at `path`, or the nearest one above it that was written. */
   locate(path: Path): Place {
+    const { marked } = this.#find(path);
+    const [start, end] = (isNode(marked) && marked.range) || [0, 0];
+    return this.#place(start, end);
+  }
+
+  /** A scalar as it was typed, so that `1.0` does not become `1`. */
+  written(path: Path): string | undefined {
+    const { node } = this.#find(path);
+    return isScalar(node) ? node.source : undefined;
+  }
+
+  #find(path: Path): { node: unknown; marked: unknown } {
     let node: unknown = this.#document.contents;
     let marked = node;
     for (const step of path) {
@@ -41,8 +53,7 @@ export class YamlText<T> {
       else if (isSeq(node) && typeof step === 'number') marked = node = node.items[step] ?? node;
       else break;
     }
-    const [start, end] = (isNode(marked) && marked.range) || [0, 0];
-    return this.#place(start, end);
+    return { node, marked };
   }
 
   #value(): unknown {

@@ -1,0 +1,190 @@
+// Joins modules, WESL's or naga_oil's, into one text: the root as it is, then what it uses of the others.
+import { type RefIdentElem, refDecl, stdWgsl } from 'wesl/core';
+import { SourceError, type Span } from '../layout/errors.ts';
+import { declaredBy } from '../wgsl/names.ts';
+import { Shader } from '../wgsl/shader.ts';
+import { childrenOf, descendantsOf, type Node } from '../wgsl/syntax.ts';
+import { NAMES } from './code.ts';
+import type { Context } from './context.ts';
+import { FileError } from './errors.ts';
+import { nameOf, type Place, type SourceFile } from './files.ts';
+import type { Import } from './imports.ts';
+import { Lookup } from './lookup.ts';
+import { Macros } from './macros.ts';
+import { Preprocessor } from './preprocess.ts';
+import { MappedText, type Replacement } from './text.ts';
+import { applyConditions, extentOf, WESL } from './wesl.ts';
+
+interface Module {
+  readonly text: MappedText;
+  readonly shader: Shader;
+  readonly imports: ReadonlyMap<string, Import>;
+  readonly declarations: ReadonlyMap<string, Node>;
+}
+
+interface Item {
+  readonly module: Module;
+  readonly node: Node;
+}
+
+export function link(source: MappedText, context: Context): MappedText {
+  const lookup = new Lookup(context);
+  const macros = new Macros(context);
+  const preprocessor = new Preprocessor(context, lookup, macros);
+  const text = preprocessor.run(source);
+  if (preprocessor.imports.length === 0 && !WESL.test(text.code)) return text;
+  const root = readModule(text, preprocessor.imports, context);
+  return new Linker(context, lookup, macros, root).link(source.locate().file);
+}
+
+function readModule(preprocessed: MappedText, hashImports: readonly Import[], context: Context): Module {
+  try {
+    const { text, imports } = applyConditions(preprocessed, context);
+    const shader = new Shader(text.text);
+    for (const error of shader.syntaxErrors) context.report(text.locate(error), error.message);
+    context.incomplete ||= shader.syntaxErrors.length > 0;
+    return {
+      text,
+      shader,
+      imports: new Map([...hashImports, ...imports].map((imported) => [imported.as, imported])),
+      declarations: new Map(childrenOf(shader.module).map((node) => [declaredBy(node)?.originalName ?? '', node])),
+    };
+  } catch (error) {
+    throw error instanceof SourceError ? FileError.at(preprocessed.locate({ start: 0, end: 0 }), error.message) : error;
+  }
+}
+
+/** A name in the text that stands for a declaration of any module, or for a value from outside. */
+interface Reference extends Span {
+  readonly to: Node | string;
+}
+
+class Linker {
+  readonly #modules = new Map<string, Module>();
+  readonly #files = new Map<string, SourceFile | undefined>();
+  /** What follows the root in the output, in the order of first use. */
+  readonly #used = new Map<Node, Module>();
+  readonly #contributors = new Set<Module>();
+  /** The names that an imported declaration cannot keep: it would hide them, or they it. */
+  readonly #taken = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly lookup: Lookup,
+    private readonly macros: Macros,
+    private readonly root: Module,
+  ) {}
+
+  link(file: SourceFile): MappedText {
+    const { root } = this;
+    this.#modules.set(file.path, root);
+    const inRoot = this.#referencesIn({ module: root, node: root.shader.module });
+    const inUsed = new Map<Node, Reference[]>();
+    for (const [node, module] of this.#used) inUsed.set(node, this.#referencesIn({ module, node }));
+
+    const names = this.#nameUsed();
+    const rename = (text: MappedText, references: Reference[], origin = 0): MappedText =>
+      text.replace(
+        references.flatMap(({ start, end, to }): Replacement[] => {
+          const by = typeof to === 'string' ? to : (names.get(to) ?? declaredBy(to)!.originalName);
+          const span = { start: start - origin, end: end - origin };
+          return by === text.text.slice(span.start, span.end) ? [] : [{ ...span, by }];
+        }),
+      );
+    const imported = [...this.#used].flatMap(([node, { text }]) => {
+      const { start, end } = extentOf(node);
+      const lineBreak = MappedText.standingFor(text.locate({ start, end: start }), '\n');
+      return [lineBreak, rename(text.slice(start, end), inUsed.get(node)!, start)];
+    });
+    return MappedText.join([rename(root.text, inRoot), ...imported]);
+  }
+
+  /** A declaration keeps its name where it can, since the run block and the results call it by that. */
+  #nameUsed(): Map<Node, string> {
+    const names = new Map<Node, string>();
+    for (const [node, { text }] of this.#used) {
+      const wanted = declaredBy(node)?.originalName;
+      if (wanted === undefined) continue;
+      const stem = nameOf(text.locate(node).file.path).match(NAMES)?.[0] ?? 'module';
+      let name = wanted;
+      for (let n = 1; this.#taken.has(name); n++) name = `${wanted}_${stem}${n > 1 ? n : ''}`;
+      this.#taken.add(name);
+      names.set(node, name);
+    }
+    return names;
+  }
+
+  #referencesIn({ module, node: top }: Item): Reference[] {
+    const references = new Map<number, Reference>();
+    for (const node of descendantsOf(top)) {
+      if (node.kind !== 'ref' && node.kind !== 'decl') continue;
+      const own = module !== this.root && node.ident === declaredBy(top);
+      const to = node.kind === 'ref' ? this.#resolve(node, module) : own ? top : undefined;
+      if (to === undefined) this.#taken.add(node.ident.originalName);
+      else references.set(node.start, { start: node.start, end: node.end, to });
+    }
+    return [...references.values()].sort((a, b) => a.start - b.start);
+  }
+
+  /** Undefined for a local or a predeclared name. */
+  #resolve(reference: RefIdentElem, module: Module): Reference['to'] | undefined {
+    const declared = refDecl(reference.ident, module.shader.context.bindings);
+    if (declared) return declared.isGlobal ? this.#use({ module, node: declared.declElem! }) : undefined;
+
+    const [first, ...rest] = reference.ident.originalName.split('::') as [string, ...string[]];
+    const imported = module.imports.get(first);
+    if (!imported && rest.length === 0) return this.#amongImportedModules(first, module);
+    const path = [...(imported?.path ?? [first]), ...rest];
+    const here = module.text.locate(reference);
+    const name = path.pop()!;
+    // WESL's linkers put the host's values in a module of this name.
+    if (path.join() === 'constants') return this.context.value(name) ?? this.context.standIn(name, here);
+
+    const from = imported?.place ?? here;
+    const home = this.#module(path, from);
+    const node = home?.declarations.get(name);
+    if (node) return this.#use({ module: home!, node });
+    this.context.incomplete = true;
+    const message = home ? `${path.join('::')} has no ${name}` : `cannot find the module ${path.join('::') || name}`;
+    this.context.report(home ? here : from, message);
+    return name;
+  }
+
+  /** Early naga_oil brought in all of a module's names with `#import a::b`. */
+  #amongImportedModules(name: string, module: Module): Node | undefined {
+    if (stdWgsl(name)) return undefined;
+    for (const { path, place } of module.imports.values()) {
+      const home = this.#module(path, place);
+      const node = home?.declarations.get(name);
+      if (node) return this.#use({ module: home!, node });
+    }
+    return undefined;
+  }
+
+  #use({ module, node }: Item): Node {
+    if (module === this.root) return node;
+    this.#used.set(node, module);
+    if (!this.#contributors.has(module)) {
+      this.#contributors.add(module);
+      const wholeModule = childrenOf(module.shader.module).filter(
+        ({ kind }) => kind === 'directive' || kind === 'assert',
+      );
+      for (const each of wholeModule) this.#used.set(each, module);
+    }
+    return node;
+  }
+
+  #module(path: readonly string[], from: Place): Module | undefined {
+    const key = `${from.file.path} ${path.join('::')}`;
+    if (!this.#files.has(key)) this.#files.set(key, this.lookup.module(path, from));
+    const file = this.#files.get(key);
+    if (!file) return undefined;
+    if (!this.#modules.has(file.path)) {
+      this.context.spend(from, file.text.length);
+      const preprocessor = new Preprocessor(this.context, this.lookup, new Macros(this.context, this.macros));
+      const text = preprocessor.run(MappedText.of(file));
+      this.#modules.set(file.path, readModule(text, preprocessor.imports, this.context));
+    }
+    return this.#modules.get(file.path);
+  }
+}

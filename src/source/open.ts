@@ -1,0 +1,173 @@
+import { readDefines } from '../formats/run-block.ts';
+import { type Problem, SourceError, type Span } from '../layout/errors.ts';
+import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
+import { pattern } from './code.ts';
+import { Context, type Defines } from './context.ts';
+import { FileError } from './errors.ts';
+import { type FileProblem, type Files, NO_FILES, type Place, type SourceFile } from './files.ts';
+import { hoistDirectives, substituteDefines } from './finish.ts';
+import { findShaders, type WrittenShader } from './hosts/find.ts';
+import { findLacks, findUndeclared } from './lacks.ts';
+import { link } from './link.ts';
+import { MappedText } from './text.ts';
+
+export interface OpenOptions {
+  /** By default, a shader can name no other file. */
+  readonly files?: Files;
+  /** A separate run block, whose keys replace those of the shader's own. */
+  readonly config?: SourceFile;
+  /** These replace the values under `defines:`. */
+  readonly defines?: Defines;
+}
+
+export interface Entry {
+  readonly name: string;
+  /** Of the name. */
+  readonly place: Place;
+  /** Of its `@compute`, or an attribute before that. */
+  readonly declaration: Place;
+}
+
+const ENTRY = pattern(/(?:@workgroup_size\b[^@;{}]{0,999})?@compute\b[^;{}]{0,999}?\bfn\s+(NAME)/g);
+
+/** The shaders in a file: one for a shader file, and one for each string of WGSL in host code. Never throws. */
+export const openShaders = (file: SourceFile, options: OpenOptions = {}): OpenShader[] =>
+  findShaders(file).map((written) => new OpenShader(written, options));
+
+/** One of a user's shaders as plain WGSL, with the way back to the user's files. It expands on first use. */
+export class OpenShader {
+  #expansion?: Expansion;
+  #problems?: FileProblem[];
+
+  constructor(
+    private readonly written: WrittenShader,
+    private readonly options: OpenOptions,
+  ) {}
+
+  /** Tells it from the others in its host file: the variable that holds it, or its number. Empty for a shader file. */
+  get name(): string {
+    return this.written.name;
+  }
+
+  /** The whole file, or the string in it. */
+  get place(): Place {
+    return this.written.place;
+  }
+
+  /** Whatever the problems, as much as could be expanded. An undeclared name stands where a value is missing. */
+  get wgsl(): string {
+    return this.#expanded.text.text;
+  }
+
+  /** What keeps it from being whole WGSL. Each missing value is named once. */
+  get problems(): readonly FileProblem[] {
+    const { text, source, context, refusals } = this.#expanded;
+    this.#problems ??= distinct(
+      refusals.length > 0 ? refusals : [...context.problems, ...findLacks(text, source, context)],
+    );
+    return this.#problems;
+  }
+
+  /** The compute entry points, even of code that does not parse. */
+  get entries(): Entry[] {
+    const { text } = this.#expanded;
+    return Array.from(text.code.matchAll(ENTRY), ({ 0: whole, 1: name = '', index }) => ({
+      name,
+      place: text.locate({ start: index + whole.length - name.length, end: index + whole.length }),
+      declaration: text.locate({ start: index, end: index + 1 }),
+    }));
+  }
+
+  /** The same shader with other values. */
+  with(defines: Defines): OpenShader {
+    return new OpenShader(this.written, { ...this.options, defines: { ...this.options.defines, ...defines } });
+  }
+
+  /** What the engine needs for any job on it. Throws a FileError if there are `problems`. */
+  job(): { source: string; config?: string } {
+    if (this.problems.length > 0) throw new FileError(this.problems);
+    return { source: this.wgsl, config: this.options.config?.text };
+  }
+
+  /** Where a span of `wgsl` was written. */
+  locate(span: Span): Place {
+    return this.#expanded.text.locate(span);
+  }
+
+  /** Where in `wgsl` a character of the user's went. Undefined if it was left out. */
+  offsetOf(offset: number, path = this.place.file.path): number | undefined {
+    return this.#expanded.text.offsetOf(path, offset);
+  }
+
+  /** A failed job's problems, in the user's files. Where the compiler met an undeclared name, all of those. */
+  explain(problems: readonly Problem[]): FileProblem[] {
+    const { text, context } = this.#expanded;
+    const [first, ...rest] = problems.map((problem) => locate(text, problem, this.options.config));
+    if (!first) return [];
+    const undeclared = first.message.startsWith('unresolved ') ? findUndeclared(text, context) : [];
+    const same = undeclared.find(({ file, start }) => file.path === first.file.path && start === first.start);
+    const unset = [...context.unset].join(', ');
+    const message = first.message + (unset && `\nThese conditions are not set under \`defines:\`: ${unset}`);
+    return distinct([{ ...same, ...first, message }, ...rest, ...(same ? undeclared : [])]);
+  }
+
+  get #expanded(): Expansion {
+    return (this.#expansion ??= expand(this.written, this.options));
+  }
+}
+
+interface Expansion {
+  /** As written, but out of its host's string. */
+  readonly source: MappedText;
+  readonly text: MappedText;
+  readonly context: Context;
+  /** What stopped a step, after which anything else that is wrong may only follow from it. */
+  readonly refusals: readonly FileProblem[];
+}
+
+function expand(written: WrittenShader, { files = NO_FILES, config, defines }: OpenOptions): Expansion {
+  const start = { ...written.place, end: written.place.start };
+  let context = new Context({ ...defines }, files);
+  let source = MappedText.standingFor(start, '');
+  const refusals: FileProblem[] = [];
+  const attempt = <T>(step: () => T): T | undefined => {
+    try {
+      return step();
+    } catch (error) {
+      if (error instanceof FileError) refusals.push(...error.problems);
+      else if (error instanceof SourceError)
+        refusals.push(...error.problems.map((each) => locate(source, each, config)));
+      else throw error;
+      return undefined;
+    }
+  };
+  // The run block is in the shader, so the shader is read once to find the values and again with them.
+  const read = (): MappedText => (source = limited(written.read(context), start));
+  const given = attempt(() => readDefines(read().text, config?.text));
+  context = new Context({ ...given, ...defines }, files);
+  const text = attempt(() => {
+    const linked = limited(substituteDefines(link(read(), context), context), start);
+    context.reportStandIns(linked.code);
+    return linked === source ? source : hoistDirectives(linked);
+  });
+  return { source, text: text ?? source, context, refusals };
+}
+
+function limited(shader: MappedText, place: Place): MappedText {
+  if (shader.text.length > MAX_SOURCE_LENGTH) throw FileError.at(place, 'the shader is past the limit of 4 MiB');
+  return shader;
+}
+
+const locate = (text: MappedText, { start, end, inConfig, message }: Problem, config?: SourceFile): FileProblem => ({
+  ...(inConfig && config ? { file: config, start, end } : text.locate({ start, end })),
+  message,
+});
+
+function distinct(problems: readonly FileProblem[]): FileProblem[] {
+  const firsts = new Map<string, FileProblem>();
+  for (const problem of problems) {
+    const key = problem.missing ?? `${problem.file.path} ${problem.start} ${problem.message}`;
+    if (!firsts.has(key)) firsts.set(key, problem);
+  }
+  return [...firsts.values()];
+}

@@ -1,0 +1,193 @@
+// The `#` directives of C, vello and naga_oil, and placeholders.
+import { findRunBlock } from '../formats/run-block-comment.ts';
+import { SourceError } from '../layout/errors.ts';
+import { NAMES, pattern } from './code.ts';
+import { holds } from './condition.ts';
+import { type Context, MAX_DEPTH } from './context.ts';
+import { FileError } from './errors.ts';
+import { nameOf, type Place, type SourceFile } from './files.ts';
+import { type Import, readImports } from './imports.ts';
+import { importPathOf, type Lookup } from './lookup.ts';
+import type { Macros } from './macros.ts';
+import { MappedText } from './text.ts';
+
+/** A directive ends with its line, unless a backslash or an import's open brace carries it on. */
+const DIRECTIVE = /^([ \t]*)#[ \t]*(?:(import)\b((?:[^\r\n{]*\{[^#;@(]*\})?.*)|([a-z_]+)\b((?:\\[ \t]*\r?\n|.)*))/gm;
+/** `{{x}}`, `${x}`, naga_oil's `#{X}` and `#X`, and `{x}` where an operand is due and so no block can start. */
+const PLACEHOLDER = pattern(
+  /\{\{ *(NAME(?:\.NAME)*) *\}\}|[#$]\{ *(NAME(?:\.NAME)*) *\}|(?<!#)#(NAME)|\{(?<=[-<([,=+*/] ?\{)(NAME)\}/g,
+);
+
+interface Directive {
+  readonly keyword: string;
+  readonly argument: MappedText;
+  readonly place: Place;
+}
+
+/** An #if that is still open. */
+interface Branch {
+  readonly opening: Place;
+  /** `waiting` until an arm is taken, and `done` after it. */
+  state: 'waiting' | 'taken' | 'done';
+  condition: string;
+  hasElse?: boolean;
+}
+
+/** Turns one module, with all that it includes, into text with no directives. */
+export class Preprocessor {
+  /** What `#import` asks of the linker. */
+  readonly imports: Import[] = [];
+  readonly #output: MappedText[] = [];
+  readonly #including: string[] = [];
+  /** The files that are not to be included again. */
+  readonly #once = new Set<string>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly lookup: Lookup,
+    private readonly macros: Macros,
+  ) {}
+
+  run(text: MappedText): MappedText {
+    if (/#|\{\S|\$\{/.test(text.text)) this.#file(text);
+    else this.#output.push(this.macros.expand(text));
+    return this.context.dropLoneStandIns(this.#output.length === 1 ? this.#output[0]! : MappedText.join(this.#output));
+  }
+
+  #file(text: MappedText): void {
+    const branches: Branch[] = [];
+    const active = (): boolean => (branches.at(-1)?.state ?? 'taken') === 'taken';
+    let done = 0;
+    const copyUpTo = (end: number): void => {
+      if (active()) this.#output.push(this.macros.expand(this.#fill(text.slice(done, end))));
+    };
+    this.#including.push(text.locate().file.path);
+    for (const match of text.code.matchAll(DIRECTIVE)) {
+      const start = match.index + match[1]!.length;
+      const end = match.index + match[0].trimEnd().length;
+      copyUpTo(start);
+      done = end;
+      const rest = text.slice(end - (match[3] ?? match[5]!).trim().length, end);
+      const argument = rest.replaceAll(/\\[ \t]*\r?\n/g, () => '\n');
+      const directive = { keyword: match[2] ?? match[4]!, argument, place: text.locate({ start, end }) };
+      if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(directive.keyword)) this.#branch(directive, branches, active());
+      else if (active()) this.#obey(directive);
+      else if (directive.keyword === 'define') this.#noteSkipped(argument, branches.at(-1)!);
+    }
+    copyUpTo(text.text.length);
+    for (const { opening } of branches) this.context.report(opening, 'this condition has no #endif');
+    this.#including.pop();
+  }
+
+  #branch({ keyword, argument, place }: Directive, branches: Branch[], active: boolean): void {
+    if (keyword.startsWith('if')) branches.push({ opening: place, state: active ? 'waiting' : 'done', condition: '' });
+    const branch = branches.at(-1);
+    if (!branch) return this.context.report(place, `this #${keyword} has no #if`);
+    if (keyword === 'endif') return void branches.pop();
+    if (branch.hasElse) return this.context.report(place, `this #${keyword} comes after the #else`);
+
+    // naga_oil spells #elif as `#else if` and `#else ifdef`.
+    const chained = keyword === 'else' ? /^if(?:n?def)?\b/.exec(argument.code)?.[0] : undefined;
+    const test = chained ?? keyword;
+    const condition = chained ? argument.slice(chained.length).trim() : argument;
+    branch.hasElse = test === 'else';
+    branch.condition = test === 'else' || test.endsWith('ndef') ? '' : condition.code;
+    if (branch.state !== 'waiting') branch.state = 'done';
+    else if (test === 'else' || this.#passes(test, condition, place)) branch.state = 'taken';
+  }
+
+  #passes(test: string, condition: MappedText, place: Place): boolean {
+    if (!test.endsWith('def')) return holds(this.#fill(condition), this.macros, this.context);
+    const [name, extra] = condition.code.match(NAMES) ?? [];
+    if (name === undefined || extra) throw FileError.at(place, `#${test} takes one name`);
+    return this.macros.isDefined(name) !== test.endsWith('ndef');
+  }
+
+  #obey({ keyword, argument, place }: Directive): void {
+    switch (keyword) {
+      case 'define':
+        return this.macros.define(this.#fill(argument).code, place);
+      case 'undef':
+        return this.macros.undefine(argument.code);
+      case 'include': {
+        const written = this.#fill(argument);
+        const { text } = /^["<']/.test(written.text) ? written : this.macros.expand(written, true);
+        if (this.context.reportStandIns(text)) return;
+        const name = text.replace(/^["<']|[">']?;?$/g, '');
+        return this.#include(this.lookup.include(name, place), name, place);
+      }
+      case 'import':
+        return readImports(argument.code, place).forEach((imported) => this.#import(imported));
+      case 'pragma':
+        if (argument.code === 'once') this.#once.add(place.file.path);
+        return;
+      case 'error':
+        return this.context.report(place, `#error ${argument.text}`);
+      case 'define_import_path':
+      case 'warning':
+        return;
+      default:
+        return this.context.report(place, `#${keyword} is not a known directive`);
+    }
+  }
+
+  /** A bare name or file is pasted in once, as vello does, unless it names itself as a module, as naga_oil's do. */
+  #import(imported: Import): void {
+    const { path, as, place } = imported;
+    if (path.length > 1 || as !== path[0]) return void this.imports.push(imported);
+    const file = this.lookup.module(path, place);
+    if (file && importPathOf(file)) return void this.imports.push(imported);
+    if (file && this.#including.includes(file.path)) return;
+    this.#include(file, as.replaceAll('"', ''), place);
+    if (file) this.#once.add(file.path);
+  }
+
+  #include(file: SourceFile | undefined, name: string, place: Place): void {
+    if (!file) {
+      this.context.incomplete = true;
+      return this.context.report(place, `cannot find "${name}" beside this file or elsewhere in its project`);
+    }
+    if (this.#once.has(file.path)) return;
+    // A file may be entered a second time, for its include guard to end the cycle.
+    const [first, second] = [this.#including.indexOf(file.path), this.#including.lastIndexOf(file.path)];
+    if (first !== second) {
+      const cycle = this.#including.slice(first, second + 1).map(nameOf);
+      throw FileError.at(place, `these files include each other without end: ${cycle.join(' → ')}`);
+    }
+    if (this.#including.length > MAX_DEPTH) {
+      throw FileError.at(place, `includes are nested past the limit of ${MAX_DEPTH} levels`);
+    }
+    this.context.spend(place, file.text.length);
+    this.#file(withoutRunBlock(MappedText.of(file)));
+    this.#output.push(MappedText.standingFor(place, '\n'));
+  }
+
+  #noteSkipped(definition: MappedText, { condition }: Branch): void {
+    const [name = ''] = definition.code.match(NAMES) ?? [];
+    const conditions = this.context.skipped.get(name) ?? new Set();
+    for (const flag of condition.match(NAMES) ?? []) if (flag !== 'defined') conditions.add(flag);
+    this.context.skipped.set(name, conditions);
+  }
+
+  /** A comment takes one-line values too, so that a run block can use them. */
+  #fill(text: MappedText): MappedText {
+    return text.replaceAll(PLACEHOLDER, ([, braced, marked, hashed, single], span) => {
+      const bare = hashed ?? single;
+      const name = (braced ?? marked ?? bare)!;
+      const value = this.macros.value(name);
+      if (text.code[span.start] === ' ') return bare || value?.includes('\n') ? undefined : value;
+      this.context.spend(text.locate(span), value?.length ?? 0);
+      return value ?? this.context.standIn(name, text.locate(span));
+    });
+  }
+}
+
+/** An included file's run block is about that file alone. */
+function withoutRunBlock(text: MappedText): MappedText {
+  try {
+    const block = findRunBlock(text.text);
+    return block ? text.replace([{ ...block, by: '' }]) : text;
+  } catch (error) {
+    throw error instanceof SourceError ? FileError.at(text.locate(error.problems[0]), error.message) : error;
+  }
+}
