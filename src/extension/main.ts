@@ -46,7 +46,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const handlers = {
     openInspector: () => commands.openInspector(),
-    benchmark: explaining((uri?: vscode.Uri, entry?: string) => commands.benchmark(uri, entry)),
+    // The title button's second argument is its editor group.
+    benchmark: explaining((uri?: vscode.Uri, entry?: unknown) =>
+      commands.benchmark(uri, typeof entry === 'string' ? entry : undefined),
+    ),
     inspectLayout: explaining(() => commands.inspectLayout()),
     measureBandwidth,
     selectRuntime: () => selectRuntime(runtimes),

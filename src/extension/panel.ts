@@ -35,8 +35,11 @@ export class Panel implements vscode.Disposable {
 
   /** Brings the panel into view. Unless `focus` is set, the user can type on in the editor. */
   reveal({ focus = false } = {}): void {
-    if (this.#open) this.#open.view.reveal(undefined, !focus);
-    else this.#create(focus);
+    if (!this.#open) return void this.#create(focus);
+    const { view } = this.#open;
+    // Behind the active editor, it would come forward over the very source that it describes.
+    const behindEditor = !view.visible && view.viewColumn === vscode.window.activeTextEditor?.viewColumn;
+    view.reveal(behindEditor ? vscode.ViewColumn.Beside : view.viewColumn, !focus);
   }
 
   startEngine(onStuck: () => void): EngineClient {

@@ -25,7 +25,10 @@ test('with WebGPU off in the browser, the same click runs on Dawn, even after Da
 
   await code.openFile('long.wgsl');
   await code.page.getByRole('button', { name: 'Benchmark Kernel' }).click();
-  await code.lens('more').or(code.lens('twice')).first().waitFor();
+  await code
+    .lens(/Timing (twice|more)/)
+    .first()
+    .waitFor();
   const [dawn] = dawnProcesses(code);
   process.kill(dawn, 'SIGKILL');
   await code.lens('Failed').first().waitFor();

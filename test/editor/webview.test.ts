@@ -13,7 +13,10 @@ const panelText = () => code.panel.locator('body').innerText();
 const startLongJob = async () => {
   await code.openFile('long.wgsl');
   await code.page.getByRole('button', { name: 'Benchmark Kernel' }).click();
-  await code.lens('more').or(code.lens('twice')).first().waitFor();
+  await code
+    .lens(/Timing (twice|more)/)
+    .first()
+    .waitFor();
 };
 
 test('the calculator works from the palette, with no GPU started', async () => {

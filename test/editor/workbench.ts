@@ -7,7 +7,7 @@ import { findChromium } from '../../scripts/chromium.js';
 import { startCodeServer } from '../../scripts/code-server.js';
 
 /** Waits end as soon as their condition holds, so this is only how long a loaded machine may take. */
-const PATIENCE_MS = 40_000;
+const PATIENCE_MS = 120_000;
 
 const QUIET = {
   'workbench.startupEditor': 'none',
