@@ -10,7 +10,13 @@ export const BufferUsage = {
   QUERY_RESOLVE: 0x200,
 } as const;
 
-export const TextureUsage = { COPY_SRC: 0x1, COPY_DST: 0x2, TEXTURE_BINDING: 0x4, STORAGE_BINDING: 0x8 } as const;
+export const TextureUsage = {
+  COPY_SRC: 0x1,
+  COPY_DST: 0x2,
+  TEXTURE_BINDING: 0x4,
+  STORAGE_BINDING: 0x8,
+  RENDER_ATTACHMENT: 0x10,
+} as const;
 export const MapMode = { READ: 0x1, WRITE: 0x2 } as const;
 export const COMPUTE_STAGE = 0x4;
 

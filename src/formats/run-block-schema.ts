@@ -33,6 +33,7 @@ const buffer = keys({
   pitch: list(1, 2),
   align: whole(1),
   offset: whole(0),
+  format: z.string({ error: 'must be a texture format, such as rgba8unorm' }),
   // What these two may be depends on the binding's type, so the planner checks them.
   fill: z.unknown(),
   value: z.unknown(),

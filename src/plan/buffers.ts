@@ -44,6 +44,7 @@ export function planBuffer(
   const given: BufferSettings = own(settings.values.buffers, name) ?? {};
   const mistake = (key: string, message: string): SourceError => settings.mistake(['buffers', name, key], message);
 
+  if (given.format) throw mistake('format', `${name} is a buffer, and only a texture has a format`);
   const main = mainArrayOf(type);
   const sizing = (['length', 'shape', 'pitch', 'align', 'offset'] as const).find((key) => given[key] !== undefined);
   if (!main && sizing) throw mistake(sizing, `${name} is one ${type.name}, not an array`);

@@ -3,6 +3,7 @@ import { own } from '../formats/run-block.ts';
 import { GpuMemoryError, ValueError } from '../layout/errors.ts';
 import type { ElementType, ScalarType } from '../layout/types.ts';
 import { checkScalar, isFloat } from '../layout/values.ts';
+import { SMALL_INTEGER } from '../wgsl/flow/expressions.ts';
 
 export type Pattern =
   /** In memory order, repeated as needed. */
@@ -21,6 +22,9 @@ export interface Axis {
 /** All copies of one scalar member in a buffer, such as every particle's mass, and what they hold. */
 export interface ScalarRun {
   readonly type: ScalarType;
+  /** The struct members that lead to it, and its lane if it is in a vector. */
+  readonly member: readonly string[];
+  readonly lane?: number;
   readonly offset: number;
   /** How many scalars come before its first. */
   readonly ordinal: number;
@@ -29,8 +33,15 @@ export interface ScalarRun {
   readonly pattern: Pattern;
 }
 
-/** What to put in a scalar member that the run block leaves open. `lane` picks one of a vector's components. */
-export type DefaultPattern = (member: readonly string[], type: ScalarType, lane: number | undefined) => Pattern;
+/** What to put in a scalar member that the run block leaves open. */
+export type DefaultPattern = (run: Omit<ScalarRun, 'pattern'>) => Pattern;
+
+/** The run block's `random`. */
+export const defaultPattern: DefaultPattern = ({ type }) => ({
+  kind: 'random',
+  min: 0,
+  max: isFloat(type) ? 1 : SMALL_INTEGER,
+});
 
 /** A `fill` or `value` that does not fit the binding's type. */
 export class ContentError extends GpuMemoryError {
@@ -51,8 +62,6 @@ export interface Placement {
 }
 
 interface Cursor extends Omit<ScalarRun, 'type' | 'pattern'> {
-  readonly member: readonly string[];
-  readonly lane?: number;
   readonly fill: unknown;
   readonly fillPath: Path;
   /** One for each copy, where the run block gives them. */
@@ -64,7 +73,7 @@ export function describeContents(
   root: ElementType,
   { fill, value }: { readonly fill?: unknown; readonly value?: unknown },
   placement: Placement | undefined,
-  defaultPattern: DefaultPattern,
+  otherwise: DefaultPattern,
 ): ScalarRun[] {
   const runs: ScalarRun[] = [];
 
@@ -72,8 +81,8 @@ export function describeContents(
     const mistake = (message: string): ContentError => new ContentError(['value', ...at.member], message);
     if (type.kind === 'atomic') return visit(type.scalar, at);
     if (type.kind === 'scalar') {
-      const pattern = givenPattern(type, at) ?? defaultPattern(at.member, type, at.lane);
-      runs.push({ type, offset: at.offset, ordinal: at.ordinal, axes: at.axes, pattern });
+      const run = { type, member: at.member, lane: at.lane, offset: at.offset, ordinal: at.ordinal, axes: at.axes };
+      runs.push({ ...run, pattern: givenPattern(type, at) ?? otherwise(run) });
     } else if (type.kind === 'struct') {
       const names = type.members.map(({ name }) => name);
       const byMember = isRecord(at.fill) && !isRange(at.fill, names) ? at.fill : undefined;
@@ -107,13 +116,13 @@ export function describeContents(
       });
       if (type.kind === 'vector') {
         for (let lane = 0; lane < count; lane++) {
-          const own = values?.filter((_, i) => i % count === lane);
+          const inLane = values?.filter((_, i) => i % count === lane);
           visit(type.element, {
             ...at,
             offset: at.offset + lane * type.stride,
             ordinal: at.ordinal + lane,
             lane,
-            values: own,
+            values: inLane,
           });
         }
         return;

@@ -1,14 +1,14 @@
-import { own } from '../formats/run-block.ts';
-import { ceilDiv, product } from '../layout/arithmetic.ts';
-import { SourceError, ValueError } from '../layout/errors.ts';
-import { isScalarName, runtimeArrayOf, scalar } from '../layout/types.ts';
-import { checkScalar, isFloat } from '../layout/values.ts';
-import type { Triple } from '../protocol/results.ts';
+import { describePath } from '../formats/yaml-text.ts';
+import type { Guess, Triple } from '../protocol/results.ts';
 import type { Overrides } from '../wgsl/constants.ts';
-import type { BufferBinding } from '../wgsl/shader.ts';
 import { type Usage, usageOf } from '../wgsl/usage.ts';
-import { type BufferPlan, givenShape, planBuffer } from './buffers.ts';
+import { type BufferPlan, planBuffer } from './buffers.ts';
+import { readGiven } from './given.ts';
+import { Guesser } from './guess/guesser.ts';
+import { GuessRecord } from './guess/record.ts';
 import type { Kernel } from './kernels.ts';
+import { givenOverrides, shapingOverrides } from './overrides.ts';
+import { axisCountOf, planTexture, type SamplerPlan, type TexturePlan } from './textures.ts';
 
 /** Everything about one dispatch of a kernel that can be settled without a device. */
 export interface RunPlan {
@@ -17,59 +17,79 @@ export interface RunPlan {
   readonly workgroupSize: Triple;
   readonly workgroups: Triple;
   readonly buffers: readonly (BufferPlan & Usage)[];
-  /** One line for each value that was guessed. */
+  readonly textures: readonly (TexturePlan & Usage)[];
+  readonly samplers: readonly SamplerPlan[];
+  /** With these in the run block, the kernel gets this very plan. */
+  readonly guesses: readonly Guess[];
+  /** The same, a line each. */
   readonly assumed: readonly string[];
   /** Whether another `scale` gives another plan. */
   readonly scales: boolean;
 }
 
-/** @param scale where nothing sets the size of the job, it has 2^scale invocations */
+const guessers = new WeakMap<Kernel, Guesser>();
+
+/** @param scale where nothing sets the size of the job, it has about 2^scale invocations */
 export function planRun(kernel: Kernel, scale: number): RunPlan {
   const { entry, settings } = kernel;
-  const assumed: string[] = [];
-  const overrides = planOverrides(kernel, assumed);
-  const workgroupSize = entry.workgroupSize(overrides);
-  const bindings = entry.bindings.map((binding): BufferBinding => {
-    if (binding.kind !== 'buffer') throw SourceError.at(binding.span, `${binding.name} is not a buffer`);
-    return binding;
-  });
-  const shapes = bindings.flatMap((binding) => [givenShape(binding, settings) ?? []]).filter((shape) => shape.length);
-  const rank = workgroupSize.findLastIndex((size, axis) => size > 1 || axis === 0) + 1;
-  const given = settings.values.threads ?? settings.values.workgroups?.map((n, axis) => n * workgroupSize[axis]!);
-  const threads = given ?? shapes[0]?.toReversed() ?? Array<number>(rank).fill(2 ** Math.floor(scale / rank));
-  const [x = 1, y = 1, z = 1] = threads.map((n, axis) => ceilDiv(n, workgroupSize[axis]!));
-  if (!given) assumed.push(`workgroups: [${x}, ${y}, ${z}]`);
-  const buffers = bindings.map((binding) => ({
-    ...usageOf(entry, binding),
-    ...planBuffer(
-      binding,
-      settings,
-      () => (assumed.push(`${binding.name}: length ${product(threads)}`), threads.toReversed()),
-      (member, type) => {
-        if (isFloat(type)) return { kind: 'random', min: 0, max: 1 };
-        if (runtimeArrayOf(binding.type)) return { kind: 'random', min: 0, max: 15 };
-        assumed.push(`${[binding.name, ...member].join('.')}: ${threads[0]}`);
-        return { kind: 'values', values: [threads[0]!] };
-      },
-    ),
-  }));
-  return { kernel, overrides, workgroupSize, workgroups: [x, y, z], buffers, assumed, scales: !given && !shapes[0] };
+  const given = givenOverrides(kernel);
+  const shaping = { ...given, ...shapingOverrides(kernel, given) };
+  const workgroupSize = entry.workgroupSize(shaping);
+  if (!guessers.has(kernel)) guessers.set(kernel, new Guesser(entry, shaping));
+  const guessed = guessers.get(kernel)!.guess(readGiven(kernel, workgroupSize, 2 ** scale), 2 ** scale);
+  const record = new GuessRecord(guessed, 2 ** scale);
+
+  const [x = 1, y = 1, z = 1] = guessed.workgroups;
+  if (!settings.values.workgroups && !settings.values.threads)
+    record.note(['workgroups'], z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]);
+  const open = entry.overrides.filter(({ name, hasDefault }) => !hasDefault && !Object.hasOwn(given, name));
+  const overrides = { ...given, ...Object.fromEntries(open.map(({ name }) => [name, record.override(name, shaping)])) };
+
+  const [buffers, textures, samplers] = [[], [], []] as [
+    (BufferPlan & Usage)[],
+    (TexturePlan & Usage)[],
+    SamplerPlan[],
+  ];
+  for (const binding of entry.bindings) {
+    const usage = usageOf(entry, binding);
+    if (binding.kind === 'buffer') {
+      buffers.push({
+        ...usage,
+        ...planBuffer(
+          binding,
+          settings,
+          () => record.arrayShape(binding),
+          (run) => record.pattern(binding, run),
+        ),
+      });
+    } else if (binding.type.kind === 'texture') {
+      const axes = axisCountOf(binding.type);
+      textures.push({
+        ...usage,
+        ...planTexture(binding, binding.type, settings, () => record.textureShape(binding, axes)),
+      });
+    } else samplers.push({ group: binding.group, binding: binding.binding, comparison: binding.type.comparison });
+  }
+
+  const { guesses } = record;
+  const assumed = guesses.map(describeGuess);
+  return {
+    kernel,
+    overrides,
+    workgroupSize,
+    workgroups: [x, y, z],
+    buffers,
+    textures,
+    samplers,
+    guesses,
+    assumed,
+    scales: guessed.scales,
+  };
 }
 
-function planOverrides({ entry, settings }: Kernel, assumed: string[]): Overrides {
-  const values: [string, number | boolean][] = [];
-  for (const { name, scalar: type, hasDefault } of entry.overrides) {
-    const given = own(settings.values.overrides, name);
-    try {
-      if (given !== undefined && isScalarName(type)) checkScalar(scalar(type), given);
-    } catch (error) {
-      throw error instanceof ValueError ? settings.mistake(['overrides', name], error.message) : error;
-    }
-    if (given !== undefined) values.push([name, given]);
-    else if (!hasDefault) {
-      values.push([name, type === 'bool' ? 1 : 8]);
-      assumed.push(`${name}: ${values.at(-1)![1]}`);
-    }
-  }
-  return Object.fromEntries(values);
+function describeGuess({ path, value }: Guess): string {
+  const name = describePath(
+    path[0] === 'workgroups' ? path : path.slice(1).filter((step, i) => i !== 1 || step !== 'value'),
+  );
+  return `${name}: ${JSON.stringify(value).replaceAll('"', '').replace(/[,:]/g, '$& ')}`;
 }

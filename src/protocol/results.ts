@@ -30,6 +30,13 @@ export interface BufferReport {
   readonly bytes: number;
 }
 
+/** A setting that the run block left open, as it would be written there. */
+export interface Guess {
+  /** The keys that lead to it, as in `['buffers', 'params', 'value', 'width']`. */
+  readonly path: readonly string[];
+  readonly value: number | readonly number[] | { readonly min: number; readonly max: number };
+}
+
 export interface Timing {
   /** The median time of one dispatch with a cold cache. */
   readonly medianMs: number;
@@ -58,6 +65,7 @@ export interface BenchResult extends Timing {
   readonly peakGbPerSecond: number;
   /** One line for each value that was guessed. */
   readonly assumed: readonly string[];
+  readonly guesses: readonly Guess[];
   readonly workgroups: Triple;
   readonly workgroupSize: Triple;
   readonly buffers: readonly BufferReport[];

@@ -6,6 +6,7 @@ import {
   type HasAttributes,
   parseSrcModule,
   type RefIdent,
+  type RefIdentElem,
   type StandardAttribute,
   type WeslAST,
   WeslParseError,
@@ -61,3 +62,10 @@ export function attributeOf(node: HasAttributes, name: string): ExpressionElem[]
 
 export const calleeOf = ({ function: callee }: FunctionCallExpression): RefIdent =>
   callee.kind === 'type' ? callee.name : callee.ident;
+
+/** The variable that an access such as `(&a.b[i]).x` starts from. */
+export function rootOf(node: ExpressionElem): RefIdentElem | undefined {
+  if (node.kind === 'ref') return node;
+  if ('base' in node) return rootOf(node.base);
+  return 'expression' in node ? rootOf(node.expression) : undefined;
+}

@@ -1,6 +1,6 @@
 import type { ExpressionElem, RefIdentElem } from 'wesl/core';
 import type { Binding, EntryPoint } from './shader.ts';
-import { calleeOf, descendantsOf } from './syntax.ts';
+import { calleeOf, descendantsOf, rootOf } from './syntax.ts';
 
 export interface Usage {
   readonly reads: boolean;
@@ -33,11 +33,4 @@ export function usageOf({ shader, declarations }: EntryPoint, binding: Binding):
     }
   }
   return { ...usage, writes: usage.writes && (binding.kind !== 'buffer' || binding.usage === 'read_write') };
-}
-
-/** The variable that an access such as `(&a.b[i]).x` starts from. */
-function rootOf(node: ExpressionElem): RefIdentElem | undefined {
-  if (node.kind === 'ref') return node;
-  if ('base' in node) return rootOf(node.base);
-  return 'expression' in node ? rootOf(node.expression) : undefined;
 }

@@ -9,7 +9,6 @@ import type { BenchResult } from '../../protocol/results.ts';
 import { compilePipeline } from '../compile.ts';
 import { BATCH_MS, copyOfNoise, gbPerSecond } from './ceiling.ts';
 import { Inputs, isRepeatable, slotBytes } from './inputs.ts';
-import { compileGuard } from './probe.ts';
 import { type Rig, stage } from './rig.ts';
 import { type Batch, BRIEF, PATIENT, sample } from './sample.ts';
 import { FIRST_SCALE, footprintOf, settleSize } from './size.ts';
@@ -27,13 +26,13 @@ export async function benchKernel(
 ): Promise<Omit<BenchResult, 'peakGbPerSecond'>> {
   const { device } = rig;
   const { entry, settings } = kernel;
-  const first = planRun(kernel, FIRST_SCALE);
   rig.checkpoint(`Compiling ${entry.name}`, 0);
-  const [pipeline, guard] = await Promise.all([
-    compilePipeline(device, module, entry, first.overrides),
-    compileGuard(device, entry, first.overrides),
-  ]);
-  const { plan, ms } = await settleSize(stage(rig, 0.1, 0.3), guard, first);
+  // The kernel as written compiles first, so that any refusal is of the user's text and not of the guard's.
+  const { overrides } = planRun(kernel, FIRST_SCALE);
+  let pipeline = await compilePipeline(device, module, entry, overrides);
+  const { plan, ms } = await settleSize(stage(rig, 0.1, 0.3), kernel);
+  if (JSON.stringify(plan.overrides) !== JSON.stringify(overrides))
+    pipeline = await compilePipeline(device, module, entry, plan.overrides);
 
   // The guard slows a kernel, but not tenfold.
   const runs = ms > 10 * BATCH_MS ? 1 : await runsPerBatch(rig, plan, pipeline);
@@ -57,18 +56,17 @@ export async function benchKernel(
     requestedBytes: null,
     gbPerSecond: gbPerSecond(bytes, cold.medianMs),
     assumed: plan.assumed,
+    guesses: plan.guesses,
     workgroups: plan.workgroups,
     workgroupSize: plan.workgroupSize,
     buffers: plan.buffers.map(({ report }) => report),
   };
 }
 
-const boundBytes = ({ buffers }: RunPlan): number =>
-  sum(
-    buffers.map(({ report, dataBytes, reads, writes }) =>
-      report.usage === 'uniform' ? 0 : dataBytes * (+reads + +writes),
-    ),
-  );
+function boundBytes({ buffers, textures }: RunPlan): number {
+  const bound = [...buffers.filter(({ report }) => report.usage !== 'uniform'), ...textures];
+  return sum(bound.map(({ dataBytes, reads, writes }) => dataBytes * (Number(reads) + Number(writes))));
+}
 
 async function runsPerBatch({ device, timer }: Rig, plan: RunPlan, pipeline: GPUComputePipeline): Promise<number> {
   using inputs = await Inputs.create(device, plan);
@@ -79,6 +77,8 @@ async function runsPerBatch({ device, timer }: Rig, plan: RunPlan, pipeline: GPU
 }
 
 function copiesFor({ device, profile }: Rig, plan: RunPlan, runs: number): number {
+  // Copies share the textures that they write, so one dispatch would read what another had left there.
+  if (plan.textures.some(({ reads, writes }) => reads && writes)) return 1;
   const largest = Math.max(...plan.buffers.map(({ report }) => slotBytes(report.bytes)), 1);
   return clamp(
     Math.floor(Math.min(profile.rotationBytes / footprintOf(plan), device.limits.maxBufferSize / largest)),

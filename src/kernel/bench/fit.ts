@@ -11,17 +11,44 @@ const MAX_WORKGROUPS = 2 ** 31;
 /** Why this device cannot run a plan, if it cannot. */
 export function misfitOf(
   { limits }: GPUDevice,
-  { kernel, workgroups, workgroupSize, buffers }: RunPlan,
+  { kernel, workgroups, workgroupSize, buffers, textures }: RunPlan,
 ): SourceError | undefined {
   const { entry, settings } = kernel;
-  for (const { report } of buffers) {
-    const most = report.usage === 'uniform' ? limits.maxUniformBufferBindingSize : limits.maxStorageBufferBindingSize;
-    if (report.bytes <= Math.min(most, limits.maxBufferSize)) continue;
-    const message = `${formatBytes(report.bytes)} is past this device's limit of ${formatBytes(Math.min(most, limits.maxBufferSize))} for one binding`;
-    const { span } = entry.bindings.find(({ name }) => name === report.name)!;
-    return settings.has(['buffers', report.name])
-      ? settings.mistake(['buffers', report.name], message)
-      : SourceError.at(span, `${report.name}: ${message}`);
+  const tooLarge = (name: string, message: string): SourceError =>
+    settings.has(['buffers', name])
+      ? settings.mistake(['buffers', name], message)
+      : SourceError.at(entry.bindings.find((binding) => binding.name === name)!.span, `${name}: ${message}`);
+
+  const storageBytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
+  const sizes = [
+    ...buffers.map(({ report }) => ({
+      ...report,
+      most: report.usage === 'uniform' ? limits.maxUniformBufferBindingSize : storageBytes,
+    })),
+    ...textures.map(({ name, bytesPerRow, size }) => ({
+      name,
+      bytes: bytesPerRow * size[1] * size[2],
+      most: storageBytes,
+    })),
+  ];
+  for (const { name, bytes, most } of sizes) {
+    if (bytes > most)
+      return tooLarge(
+        name,
+        `${formatBytes(bytes)} is past this device's limit of ${formatBytes(most)} for one binding`,
+      );
+  }
+  for (const { name, viewDimension, size } of textures) {
+    const { maxTextureDimension1D: line, maxTextureDimension2D: side, maxTextureDimension3D: edge } = limits;
+    const most =
+      viewDimension === '1d'
+        ? [line]
+        : viewDimension === '3d'
+          ? [edge, edge, edge]
+          : [side, side, limits.maxTextureArrayLayers];
+    if (most.some((limit, axis) => size[axis]! > limit)) {
+      return tooLarge(name, `a texture of ${size.join(' × ')} is past this device's limit of ${most.join(' × ')}`);
+    }
   }
 
   const grid = `[${workgroups.join(', ')}] workgroups`;

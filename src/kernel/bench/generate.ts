@@ -66,6 +66,9 @@ ${linearEntry(THREADS)}
   }
 }`;
 
+/** A binding holds the same random numbers for every entry point, and other numbers than its neighbours. */
+export const seedOf = ({ group, binding }: { group: number; binding: number }): number => group * 2 ** 16 + binding;
+
 /** Writes `contents` into a buffer that holds zeros. The same seed gives the same bytes on every device. */
 export function encodeContents(
   arena: Arena,

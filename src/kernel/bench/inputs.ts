@@ -4,7 +4,8 @@ import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
 import { submit } from '../../device/submit.ts';
 import { roundUp } from '../../layout/arithmetic.ts';
 import type { RunPlan } from '../../plan/plan.ts';
-import { encodeContents } from './generate.ts';
+import { encodeContents, seedOf } from './generate.ts';
+import { TextureCopies } from './textures.ts';
 
 /** No device asks more of a binding's offset. */
 const SLOT_ALIGNMENT = 256;
@@ -12,7 +13,8 @@ const SLOT_ALIGNMENT = 256;
 export const slotBytes = (bytes: number): number => roundUp(bytes, SLOT_ALIGNMENT);
 
 /** Whether a dispatch leaves its own inputs as they were. */
-export const isRepeatable = (plan: RunPlan): boolean => !plan.buffers.some(({ reads, writes }) => reads && writes);
+export const isRepeatable = (plan: RunPlan): boolean =>
+  ![...plan.buffers, ...plan.textures].some(({ reads, writes }) => reads && writes);
 
 interface Ring {
   readonly plan: RunPlan['buffers'][number];
@@ -29,6 +31,7 @@ interface Ring {
 export class Inputs implements Disposable {
   readonly #arena: Arena;
   readonly #rings: Ring[] = [];
+  readonly #textures: TextureCopies[] = [];
 
   private constructor(
     readonly device: GPUDevice,
@@ -41,7 +44,11 @@ export class Inputs implements Disposable {
   static async create(device: GPUDevice, plan: RunPlan, count = 1): Promise<Inputs> {
     const inputs = new Inputs(device, plan, count);
     try {
-      await submit(device, (encoder) => plan.buffers.forEach((buffer, seed) => inputs.#add(encoder, buffer, seed)));
+      await submit(device, (encoder) => {
+        for (const buffer of plan.buffers) inputs.#add(encoder, buffer);
+        for (const texture of plan.textures)
+          inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count));
+      });
       return inputs;
     } catch (error) {
       inputs[Symbol.dispose]();
@@ -57,6 +64,7 @@ export class Inputs implements Disposable {
   /** Undoes, in the first `count` copies, whatever the kernel wrote that it might read. */
   restore(encoder: GPUCommandEncoder, count = this.count): void {
     for (const ring of this.#rings) if (ring.plan.reads && ring.plan.writes) populate(encoder, ring, count);
+    for (const texture of this.#textures) texture.restore(encoder, count);
   }
 
   /** @param extra more entries for group 0 */
@@ -69,6 +77,17 @@ export class Inputs implements Disposable {
         resource: { buffer: copies, offset: copy * slotBytes(bytes), size: bytes },
       });
     }
+    for (const texture of this.#textures) {
+      (groups[texture.plan.group] ??= []).push({ binding: texture.plan.binding, resource: texture.view(copy) });
+    }
+    for (const { group, binding, comparison } of this.plan.samplers) {
+      const resource = this.device.createSampler({
+        minFilter: 'linear',
+        magFilter: 'linear',
+        compare: comparison ? 'less' : undefined,
+      });
+      (groups[group] ??= []).push({ binding, resource });
+    }
     const bindGroups = Array.from(groups, (entries = [], group) =>
       this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
     );
@@ -79,11 +98,11 @@ export class Inputs implements Disposable {
     this.#arena[Symbol.dispose]();
   }
 
-  #add(encoder: GPUCommandEncoder, plan: Ring['plan'], seed: number): void {
+  #add(encoder: GPUCommandEncoder, plan: Ring['plan']): void {
     const { name, bytes } = plan.report;
     const create = (size: number): GPUBuffer => this.#arena.buffer(size, DATA_USAGE | BufferUsage.UNIFORM, name);
     const pristine = create(bytes);
-    encodeContents(this.#arena, encoder, pristine, plan.contents, seed);
+    encodeContents(this.#arena, encoder, pristine, plan.contents, seedOf(plan.report));
     const inPlace = this.count === 1 && !(plan.reads && plan.writes);
     const ring = { plan, pristine, copies: inPlace ? pristine : create((this.count - 1) * slotBytes(bytes) + bytes) };
     if (!inPlace) populate(encoder, ring, this.count);

@@ -1,34 +1,54 @@
 import { product, sum } from '../../layout/arithmetic.ts';
+import { SourceError } from '../../layout/errors.ts';
+import type { Kernel } from '../../plan/kernels.ts';
 import { planRun, type RunPlan } from '../../plan/plan.ts';
 import { misfitOf } from './fit.ts';
 import { Inputs } from './inputs.ts';
-import { type Guard, probe } from './probe.ts';
+import { compileGuard, type Guard, probe } from './probe.ts';
 import type { Rig } from './rig.ts';
 
-/** A guessed job starts at 2^12 invocations, and grows four times a step, so that a square stays one. */
-export const FIRST_SCALE = 12;
+/** A guessed job starts at 2^10 invocations, and grows four times a step, so that a square stays one. */
+export const FIRST_SCALE = 10;
 const QUICK_SCALE = 16;
 const LAST_SCALE = 28;
 
 /** A guessed job grows no further once a dispatch takes this long. */
 const LONG_ENOUGH_MS = 20;
 
-export const footprintOf = ({ buffers }: RunPlan): number => sum(buffers.map(({ report }) => report.bytes));
+export const footprintOf = ({ buffers, textures }: RunPlan): number =>
+  sum([...buffers.map(({ report }) => report.bytes), ...textures.map(({ dataBytes }) => dataBytes)]);
 
-/** Proves a plan safe to run. Where its size is a guess, grows it until it passes the cache or takes long enough. */
-export async function settleSize(rig: Rig, guard: Guard, first: RunPlan): Promise<{ plan: RunPlan; ms: number }> {
-  const misfit = misfitOf(rig.device, first);
-  if (misfit) throw misfit;
-  let proven = 1;
-  for (let plan = first, scale = FIRST_SCALE; ;) {
+/** A plan that is safe to run, and how long it took under the guard. */
+export interface Proven {
+  readonly plan: RunPlan;
+  readonly ms: number;
+}
+
+/** Proves a kernel safe to run. Where its size is a guess, grows it until it passes the cache or takes long enough. */
+export async function settleSize(rig: Rig, kernel: Kernel): Promise<Proven> {
+  const guards = new Map<string, Guard>();
+  async function prove(plan: RunPlan, earlier?: RunPlan): Promise<Proven> {
+    const misfit = misfitOf(rig.device, plan);
+    if (misfit) throw misfit;
+    const key = JSON.stringify(plan.overrides);
+    if (!guards.has(key)) guards.set(key, await compileGuard(rig.device, kernel.entry, plan.overrides));
     using inputs = await Inputs.create(rig.device, plan);
-    const ms = await probe(rig, guard, inputs, proven);
-    const large = ms >= LONG_ENOUGH_MS || footprintOf(plan) > rig.profile.cacheBytes;
-    if (!plan.scales || large || scale >= (rig.quick ? QUICK_SCALE : LAST_SCALE)) return { plan, ms };
-
-    const next = planRun(plan.kernel, (scale += 2));
-    if (misfitOf(rig.device, next)) return { plan, ms };
-    proven = product(plan.workgroups);
-    plan = next;
+    return { plan, ms: await probe(rig, guards.get(key)!, inputs, earlier && product(earlier.workgroups)) };
   }
+
+  let proven = await prove(planRun(kernel, FIRST_SCALE));
+  for (let scale = FIRST_SCALE + 2; scale <= (rig.quick ? QUICK_SCALE : LAST_SCALE); scale += 2) {
+    const { plan, ms } = proven;
+    // The first dispatch of a pipeline may include compiling it, so its time says nothing.
+    const isLong = ms >= LONG_ENOUGH_MS && (scale > FIRST_SCALE + 2 || (await prove(plan, plan)).ms >= LONG_ENOUGH_MS);
+    if (!plan.scales || isLong || footprintOf(plan) > rig.profile.cacheBytes) break;
+    try {
+      proven = await prove(planRun(kernel, scale), plan);
+    } catch (error) {
+      // A size of our own choosing that passes some limit is no fault of the kernel's.
+      if (error instanceof SourceError) break;
+      throw error;
+    }
+  }
+  return proven;
 }

@@ -1,0 +1,53 @@
+import type { Arena } from '../../device/arena.ts';
+import { TextureUsage } from '../../device/flags.ts';
+import type { RunPlan } from '../../plan/plan.ts';
+import { encodeContents, seedOf } from './generate.ts';
+
+/** One texture of a plan, for each copy of the inputs. */
+export class TextureCopies {
+  readonly textures: readonly GPUTexture[];
+  readonly #pristine: GPUBuffer | undefined;
+
+  constructor(
+    arena: Arena,
+    encoder: GPUCommandEncoder,
+    readonly plan: RunPlan['textures'][number],
+    count: number,
+  ) {
+    const { name: label, format, size, viewDimension, storage, multisampled, reads, writes } = plan;
+    const binding = storage ? TextureUsage.STORAGE_BINDING : TextureUsage.TEXTURE_BINDING;
+    const descriptor: GPUTextureDescriptor = {
+      label,
+      format,
+      size: [...size],
+      dimension: viewDimension === '1d' || viewDimension === '3d' ? viewDimension : '2d',
+      sampleCount: multisampled ? 4 : 1,
+      usage: binding | (multisampled ? TextureUsage.RENDER_ATTACHMENT : TextureUsage.COPY_DST | TextureUsage.COPY_SRC),
+    };
+    // Dispatches share a texture that they write, which keeps them from overlapping.
+    this.textures = Array.from({ length: writes ? 1 : count }, () => arena.texture(descriptor));
+    // Nothing but drawing can fill a multisampled texture, so that one holds zeros.
+    if (!reads || multisampled) return;
+    this.#pristine = arena.buffer(plan.bytesPerRow * size[1] * size[2]);
+    encodeContents(arena, encoder, this.#pristine, plan.contents, seedOf(plan));
+    this.#fill(encoder, count);
+  }
+
+  view(copy: number): GPUTextureView {
+    return this.textures[copy % this.textures.length]!.createView({ dimension: this.plan.viewDimension });
+  }
+
+  restore(encoder: GPUCommandEncoder, count: number): void {
+    if (this.plan.writes) this.#fill(encoder, count);
+  }
+
+  #fill(encoder: GPUCommandEncoder, count: number): void {
+    const { bytesPerRow, size } = this.plan;
+    if (!this.#pristine) return;
+    for (const texture of this.textures.slice(0, count)) {
+      encoder.copyBufferToTexture({ buffer: this.#pristine, bytesPerRow, rowsPerImage: size[1] }, { texture }, [
+        ...size,
+      ]);
+    }
+  }
+}
