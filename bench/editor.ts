@@ -11,7 +11,7 @@ import { DOUBLE } from '../test/support/shaders.ts';
 async function clickToResultMs(code: Workbench, file: string): Promise<number> {
   await code.openFile(file);
   await code.lens(/GB\/s/).waitFor({ state: 'hidden' });
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   const start = performance.now();
   await code.lens(/GB\/s/).waitFor();
   return Math.round(performance.now() - start);

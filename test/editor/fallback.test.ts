@@ -35,7 +35,7 @@ test('with WebGPU off in the browser, the same click runs on Dawn, even after Da
 
   await code.openFile('double.wgsl');
   await expect.poll(() => code.lens('Benchmark').count()).toBe(1);
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.lens(/GB\/s/).waitFor();
   await expect.poll(() => code.panel.locator('body').innerText()).toMatch(/twice[^]*[\d.]+\sGB\/s/);
   expect(await code.status.innerText()).toContain('Dawn');
@@ -43,7 +43,7 @@ test('with WebGPU off in the browser, the same click runs on Dawn, even after Da
 
 test('with no runtime at all, one message gives both causes', async () => {
   const code = await open({ webgpu: false, settings: { 'gpuMemory.nodePath': '/no/such/node' } });
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.notification('No GPU runtime could start').waitFor();
   const text = () => code.panel.locator('body').innerText();
   await expect.poll(text).toMatch(/Dawn: .*not Node\.js 20[^]*Webview: .*no WebGPU adapter/);
@@ -51,7 +51,7 @@ test('with no runtime at all, one message gives both causes', async () => {
 
 test('in Restricted Mode, layouts work and nothing runs', async () => {
   const code = await open({ trusted: false });
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.notification('Nothing runs on the GPU').waitFor();
   await code.command('GPU Memory: Inspect Layout');
   await expect.poll(() => code.panel.locator('body').innerText()).toMatch(/src[^]*dst/);

@@ -44,7 +44,7 @@ async function describeLayout(shape, type, pitch = '') {
 
 async function benchmark(name) {
   await code.openFile(`${name}.wgsl`);
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await expect.poll(verdict).toMatch(new RegExp(`^${name} takes`));
 }
 

@@ -31,7 +31,7 @@ test('the calculator works from the palette, with no GPU started', async () => {
 
 test('a click on the lens gives a result in the lens and in the panel', async () => {
   await code.openFile('double.wgsl');
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.lens(/GB\/s/).waitFor();
   const [speed] = /[\d.,]+\sGB\/s/.exec(await code.lens(/GB\/s/).innerText());
   expect(parseFloat(speed)).toBeGreaterThan(0);
@@ -46,7 +46,7 @@ test('an edit marks the result as old', async () => {
 
 test('a compile error is marked on its line until it is edited away', async () => {
   await code.openFile('broken.wgsl');
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.lens('Failed').waitFor();
   await expect.poll(panelText).toContain('Line 13:');
   const squiggles = () => code.page.locator('.squiggly-error').count();
@@ -68,7 +68,7 @@ test('closing the panel in mid-run says so, and the next run works', async () =>
   await code.notification('The inspector was closed').waitFor();
   await code.openFile('double.wgsl');
   await code.lens('Before your edit').waitFor();
-  await code.lens('Benchmark').click();
+  await code.clickLens('Benchmark');
   await code.lens(/GB\/s/).filter({ hasNotText: 'Before your edit' }).waitFor();
   await expect.poll(panelText).toMatch(/twice[^]*GB\/s/);
 });

@@ -88,6 +88,11 @@ export class Workbench {
     return this.page.locator('.codelens-decoration > *', { hasText: text }).filter({ visible: true });
   }
 
+  /** On coming back to a file, VS Code first draws its lenses from a cache, as text that cannot be clicked. */
+  async clickLens(text) {
+    await this.lens(text).and(this.page.locator('a')).click();
+  }
+
   notification(text) {
     return this.page.locator('.notification-toast', { hasText: text });
   }
