@@ -1,7 +1,6 @@
 import { type Box, bytesOf, forEachOffset } from '../device/box.ts';
 import { snapshot } from '../device/copy-box.ts';
 import { type HostPlacement, pack } from '../device/transfer.ts';
-import { TUNING } from '../device/tuning.ts';
 import { type Unit, unitType, type Walker } from '../device/walk-source.ts';
 import { walk } from '../device/walk.ts';
 import type { ScalarType } from '../layout/types.ts';
@@ -23,7 +22,6 @@ const walker = (scalar: string, unit: Unit): Walker => ({
 alias Value = ${unitType(unit, scalar)};
 fn fetch(at: At) -> Value { return bitcast<${scalar}>(params.extra.x) * x[at.x + at.slot] + y[at.y + at.slot]; }
 fn put(at: At, value: Value) { y[at.y + at.slot] = value; }`,
-  tuning: TUNING.axpy[unit],
 });
 
 /**

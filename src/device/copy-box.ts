@@ -3,7 +3,6 @@ import { type Box, type BufferPlacement, bytesOf, isPacked, packed } from './box
 import type { Commands } from './commands.ts';
 import { contiguousCopy, VECTOR_BYTES } from './copy-contiguous.ts';
 import { limitsOf } from './limits.ts';
-import { TUNING } from './tuning.ts';
 import { PARTIAL_WORDS, type Unit, unitType } from './walk-source.ts';
 import { type Step, walk } from './walk.ts';
 
@@ -31,7 +30,6 @@ function plan(unit: Unit): Step {
     unit,
     operands: { destination: unit === 1 ? 'atomic<u32>' : type, source: type },
     code: `alias Value = ${type};${unit === 1 ? UNALIGNED : ALIGNED}`,
-    tuning: TUNING.copy[unit],
   };
   return { walker };
 }

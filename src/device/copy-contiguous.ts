@@ -2,15 +2,15 @@ import { ceilDiv } from '../layout/arithmetic.ts';
 import type { Dispatch } from './dispatch.ts';
 import { limitsOf } from './limits.ts';
 import { linearDispatch, linearEntry, program } from './pipelines.ts';
-import { TUNING } from './tuning.ts';
+import { CONTIGUOUS_COPY_THREADS as THREADS } from './tuning.ts';
 
 export const VECTOR_BYTES = 16;
 
-const source = (threads: number): string => /* wgsl */ `
+const SOURCE = /* wgsl */ `
 @group(0) @binding(0) var<storage, read_write> destination: array<vec4u>;
 @group(0) @binding(1) var<storage, read> source: array<vec4u>;
-${linearEntry(threads)}
-  let i = group * ${threads} + lane;
+${linearEntry(THREADS)}
+  let i = group * ${THREADS} + lane;
   if (i < arrayLength(&destination)) { destination[i] = source[i]; }
 }`;
 
@@ -26,8 +26,7 @@ export function contiguousCopy(
   destinationOffset = 0,
   sourceOffset = 0,
 ): Dispatch[] {
-  const { threads } = TUNING.contiguousCopy;
-  const copy = program(device, `contiguous copy ${threads}`, () => source(threads));
+  const copy = program(device, 'contiguous copy', () => SOURCE);
   const { bindingBytes } = limitsOf(device);
   return Array.from({ length: ceilDiv(bytes, bindingBytes) }, (_, part) => {
     const start = part * bindingBytes;
@@ -36,6 +35,6 @@ export function contiguousCopy(
       { buffer: destination, offset: destinationOffset + start, size },
       { buffer: from, offset: sourceOffset + start, size },
     ];
-    return linearDispatch(device, copy, bindings, ceilDiv(size, threads * VECTOR_BYTES));
+    return linearDispatch(device, copy, bindings, ceilDiv(size, THREADS * VECTOR_BYTES));
   });
 }

@@ -2,7 +2,6 @@ import type { Patch } from './accesses.ts';
 import type { Box, BufferPlacement } from './box.ts';
 import type { Commands } from './commands.ts';
 import { VECTOR_BYTES } from './copy-contiguous.ts';
-import { TUNING } from './tuning.ts';
 import { PARTIAL_WORDS, type Unit, unitType, type Walker } from './walk-source.ts';
 import { walk } from './walk.ts';
 
@@ -15,7 +14,6 @@ const repeating = (unit: Unit): Walker => ({
 alias Value = ${unitType(unit)};
 fn fetch(at: At) -> Value { return params.extra.${'xyzw'.slice(0, unit / 4)}; }
 fn put(at: At, value: Value) { destination[at.destination + at.slot] = value; }`,
-  tuning: TUNING.fill[unit],
 });
 
 const tabulated = (): Walker => ({
@@ -32,7 +30,6 @@ fn fetch(at: At) -> Value {
   return table[(u32(rowByte(at) + 3) + 3 * stride - 3) % stride];
 }
 fn put(at: At, value: Value) { putBytes(at, value.x, value.y); }`,
-  tuning: TUNING.fill[1],
 });
 
 /** The word that starts at byte `start` of an endless repetition of `bytes`. */

@@ -1,3 +1,5 @@
+import type { Unit } from './walk-source.ts';
+
 /** How a streaming kernel shares out its work. */
 export interface Tuning {
   /** In a workgroup. WebGPU promises 256. */
@@ -6,19 +8,19 @@ export interface Tuning {
   readonly items: number;
 }
 
-/** By the bytes that a kernel moves in one access. Chosen with bench/library.ts. */
-const byUnit = (bytes: Tuning, word: Tuning, pair: Tuning, vector: Tuning): Record<1 | 4 | 8 | 16, Tuning> => ({
-  1: bytes,
-  4: word,
-  8: pair,
-  16: vector,
-});
-
-const tuned = (threads: number, items: number): Tuning => ({ threads, items });
-
-export const TUNING = {
-  contiguousCopy: { threads: 256 },
-  copy: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
-  fill: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
-  axpy: byUnit(tuned(256, 4), tuned(256, 4), tuned(256, 2), tuned(256, 1)),
+/** By the bytes of one access. A thread needs about 16 bytes in flight to keep an H200's memory busy. */
+const STREAMING: Record<Unit, Tuning> = {
+  1: { threads: 128, items: 4 },
+  4: { threads: 128, items: 4 },
+  8: { threads: 256, items: 2 },
+  16: { threads: 256, items: 1 },
 };
+
+/** Short rows are bound by their partly written sectors, and run best with half as much in flight. */
+const SHORT_ROWS: Record<Unit, Tuning> = { ...STREAMING, 4: { threads: 256, items: 2 }, 8: { threads: 256, items: 1 } };
+const SHORT_ROW_BYTES = 1024;
+
+export const CONTIGUOUS_COPY_THREADS = 256;
+
+export const tuningFor = (unit: Unit, rowBytes: number): Tuning =>
+  (rowBytes < SHORT_ROW_BYTES ? SHORT_ROWS : STREAMING)[unit];

@@ -15,7 +15,6 @@ export interface Walker {
   readonly operands: Readonly<Record<string, string>>;
   /** Any bindings of its own follow the parameters, which follow the operands. */
   readonly code: string;
-  readonly tuning: Tuning;
 }
 
 export type Unit = 1 | 4 | 8 | 16;
@@ -48,7 +47,7 @@ const times = (count: number, line: (i: number) => string, separator = '\n  '): 
  * Axis 0 is the slot in a row, and `rank` axes of rows follow, fastest first. A thread divides once to find its
  * first coordinate and then steps with carries: a division for each item would cost more than the memory does.
  */
-export function walkSource({ operands, code, tuning: { threads, items } }: Walker, rank: number): string {
+export function walkSource({ operands, code }: Walker, rank: number, { threads, items }: Tuning): string {
   const names = Object.keys(operands);
   const binding = (i: number): string =>
     `@group(0) @binding(${i}) var<storage, ${i === 0 ? 'read_write' : 'read'}> ${names[i]}: array<${operands[names[i]!]}>;`;

@@ -4,6 +4,7 @@ import type { Commands, Window } from './commands.ts';
 import { VECTOR_BYTES } from './copy-contiguous.ts';
 import { limitsOf } from './limits.ts';
 import { linearDispatch, program } from './pipelines.ts';
+import { tuningFor } from './tuning.ts';
 import { type Unit, type Walker, walkSource } from './walk-source.ts';
 
 export interface Step {
@@ -76,7 +77,8 @@ function dispatch(commands: Commands, piece: Piece, { walker, extra = [0, 0, 0, 
   const { device } = commands;
   const [box, places] = piece;
   const rank = box.shape.length;
-  const { unit, tuning } = walker;
+  const { unit } = walker;
+  const tuning = tuningFor(unit, box.elementBytes);
 
   // A row of bytes may start up to 3 bytes into its first word.
   const slots = unit === 1 ? ceilDiv(box.elementBytes + 3, 4) : box.elementBytes / unit;
@@ -98,7 +100,7 @@ function dispatch(commands: Commands, piece: Piece, { walker, extra = [0, 0, 0, 
     commands.encoder.copyBufferToBuffer(extra.buffer, extra.offset, params.buffer, params.offset, 4);
 
   const name = `${walker.name}, unit ${unit}, rank ${rank}, ${tuning.threads} × ${tuning.items}`;
-  const kernel = program(device, name, () => walkSource(walker, rank));
+  const kernel = program(device, name, () => walkSource(walker, rank, tuning));
   const workgroups = ceilDiv(count, tuning.threads * tuning.items);
   commands.dispatch(linearDispatch(device, kernel, [...windows, params, ...bindings], workgroups));
 }

@@ -1,7 +1,8 @@
 import type { BufferPlacement } from '../device/box.ts';
 import { download, type HostPlacement } from '../device/transfer.ts';
 import { MisalignedError } from '../layout/errors.ts';
-import type { Coordinate } from '../layout/layout.ts';
+import type { Coordinate, Layout } from '../layout/layout.ts';
+import type { Extents, PitchOptions } from '../layout/pitches.ts';
 import type { ElementType, ScalarType, Value } from '../layout/types.ts';
 import { type Access, type AllocationOptions, DeviceAllocation, HostAllocation } from './allocation.ts';
 import { DevicePtr, type RawPointer } from './device-ptr.ts';
@@ -24,6 +25,8 @@ export class HostMemory<
 > extends Pointer<T, D, A> {
   override readonly allocation: HostAllocation;
 
+  constructor(type: T, shape?: Extents<D>, options?: PitchOptions & HostOptions);
+  constructor(layout: Layout<T, D>, options?: HostOptions);
   constructor(...args: LayoutArguments<T, D, HostOptions>) {
     const [layout, { name, buffer = new ArrayBuffer(layout.bytes) } = {}] = readLayoutArguments(args);
     super(layout);
@@ -50,6 +53,9 @@ export class HostMemory<
   }
 }
 
+/** A device to allocate on, or memory to view. A pointer to bytes stands for `void*`, and takes any layout. */
+type Storage<T extends ElementType, A extends Access> = GPUDevice | DevicePtr<NoInfer<T> | ScalarType<'u8'>, A>;
+
 /** Device memory in any number of dimensions: a new allocation, or a view of the memory at a DevicePtr. */
 export class DeviceMemory<
   T extends ElementType = ElementType,
@@ -61,16 +67,14 @@ export class DeviceMemory<
   override readonly access: A = 'read_write' as A;
   private readonly owner: boolean;
 
-  constructor(
-    where: GPUDevice | DevicePtr<NoInfer<T> | ScalarType<'u8'>, A>,
-    ...args: LayoutArguments<T, D, AllocationOptions>
-  ) {
+  constructor(where: Storage<T, A>, type: T, shape?: Extents<D>, options?: PitchOptions & AllocationOptions);
+  constructor(where: Storage<T, A>, layout: Layout<T, D>, options?: AllocationOptions);
+  constructor(where: Storage<T, A>, ...args: LayoutArguments<T, D, AllocationOptions>) {
     const [layout, options] = readLayoutArguments(args);
     super(layout);
     this.owner = !(where instanceof DevicePtr);
     if (where instanceof DevicePtr) {
       if (!where.allocation) throw new NullPointerError(`a view of a null DevicePtr<${where.type.name}>`);
-      // A pointer to bytes stands for `void*`, and puts any layout at any offset.
       if (where.type.name !== 'u8') requireSameType(layout.type, where.type);
       where.allocation.require(where.offset, layout.minBytes);
       [this.allocation, this.offset, this.access] = [where.allocation, where.offset, where.access];

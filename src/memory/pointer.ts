@@ -34,6 +34,8 @@ export class Pointer<T extends ElementType = ElementType, D extends number = num
   readonly offset: number = 0;
   readonly access: A = 'read_write' as A;
 
+  constructor(type: T, shape?: Extents<D>, options?: PitchOptions);
+  constructor(layout: Layout<T, D>);
   constructor(...args: LayoutArguments<T, D, unknown>) {
     [this.layout] = readLayoutArguments(args);
   }

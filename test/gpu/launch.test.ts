@@ -31,7 +31,7 @@ test.for([
     }),
     'S(vec3(n, 1, 2), mat2x2f(3, 4, 5, 6))',
   ],
-])('the host and a kernel agree on every address of %j', async ([type, value, wgsl], { skip }) => {
+])('the host and a kernel agree on every address: type %#', async ([type, value, wgsl], { skip }) => {
   if (type === gm.f16 && !device.features.has('shader-f16')) skip('needs shader-f16');
   const index =
     'let w = m_extent(2); let h = m_extent(1); let n = id.x; if (n >= m_size()) { return; } let p = vec3(n % w, n / w % h, n / w / h);';
