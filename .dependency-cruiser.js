@@ -33,7 +33,11 @@ export default {
       { path: [folders(['device', 'memory', 'kernel', 'algorithms', 'engine', 'cli']), '^webview/'] },
     ),
     rule('webview-has-no-host', { path: '^webview/' }, { path: folders(['host', 'dawn', 'cli', 'extension']) }),
-    rule('node-only-in-hosts', { pathNot: folders(['host', 'dawn', 'cli', 'extension']) }, { dependencyTypes: ['core'] }),
+    rule(
+      'node-only-in-hosts',
+      { pathNot: folders(['host', 'dawn', 'cli', 'extension']) },
+      { dependencyTypes: ['core'] },
+    ),
     rule('vscode-only-in-the-extension', { pathNot: '^src/extension/' }, { path: '(^|/)vscode(/|$)' }),
     rule('charts-only-in-the-webview', { pathNot: '^webview/' }, { path: '/chart\\.js/' }),
     rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

@@ -1,18 +1,16 @@
 // Transpose through a padded tile: one spare float a row spreads each column over all 32 banks.
 
-/* gpumem
-workgroups: [128, 128]
-buffers:
-  src: { shape: [4096, 4096] }
-  dst: { shape: [4096, 4096], fill: 0 }
-*/
-
-const N = 4096u;
 const TILE = 32u;
 const ROWS = 8u;
 
-@group(0) @binding(0) var<storage, read> src: array<f32>;
-@group(0) @binding(1) var<storage, read_write> dst: array<f32>;
+struct Params {
+  // The side of the square matrix: a multiple of 32.
+  n: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> src: array<f32>;
+@group(0) @binding(2) var<storage, read_write> dst: array<f32>;
 
 var<workgroup> tile: array<array<f32, TILE + 1>, TILE>;
 
@@ -21,11 +19,11 @@ fn padded(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thr
   let corner = group.xy * TILE;
   for (var step = 0u; step < TILE; step += ROWS) {
     let row = thread.y + step;
-    tile[row][thread.x] = src[(corner.y + row) * N + corner.x + thread.x];
+    tile[row][thread.x] = src[(corner.y + row) * params.n + corner.x + thread.x];
   }
   workgroupBarrier();
   for (var step = 0u; step < TILE; step += ROWS) {
     let row = thread.y + step;
-    dst[(corner.x + row) * N + corner.y + thread.x] = tile[thread.x][row];
+    dst[(corner.x + row) * params.n + corner.y + thread.x] = tile[thread.x][row];
   }
 }

@@ -10,6 +10,7 @@ import { compileModule } from '../kernel/compile.ts';
 import { chooseKernels } from '../plan/kernels.ts';
 import type { BenchJob } from '../protocol/engine.ts';
 import type { AdapterReport, BandwidthReport, BenchReport, Runtime } from '../protocol/results.ts';
+import { measureBytes } from '../trace/bytes.ts';
 import { Shader } from '../wgsl/shader.ts';
 import { reportAdapter } from './adapter.ts';
 
@@ -46,7 +47,7 @@ export class Engine {
     const share = (this.#ceiling ? 1 : 0.85) / kernels.length;
     const results = [];
     for (const [i, kernel] of kernels.entries()) {
-      results.push(await benchKernel(stage(rig, i * share, (i + 1) * share), module, kernel));
+      results.push(await benchKernel(stage(rig, i * share, (i + 1) * share), module, kernel, measureBytes));
     }
     const ceiling = this.#ceiling ?? (await measureCeiling(stage(rig, 0.85, 1)));
     if (!rig.quick) this.#ceiling = ceiling;

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { EngineClient, JobOptions } from '../protocol/client.ts';
 import type { Outcome, Progress } from '../protocol/engine.ts';
 import type { Activity } from '../protocol/panel.ts';
+import type { OpenShader } from '../source/open.ts';
 import { settings } from './settings.ts';
 import { describeFailure, inert } from './text.ts';
 
@@ -10,8 +11,8 @@ export interface Job<T> {
   /** Jobs with one key do the same thing, so only the latest is worth running. */
   readonly key: string;
   readonly title: string;
-  /** The text that the job reads, and that its problems point into. */
-  readonly source?: string;
+  /** What the job reads, and what its problems point into. */
+  readonly shader?: OpenShader;
   run(engine: EngineClient, options: JobOptions): Promise<Outcome<T>>;
   /** Called once, however many requests the job answers. */
   finish(outcome: Outcome<T>): void;
@@ -58,7 +59,7 @@ export class Jobs implements vscode.Disposable {
   /** Asking again for a job under way joins it, unless its text has changed: then the new job replaces it. */
   submit<T>(job: Job<T>): Promise<Outcome<T>> {
     const earlier = this.#tickets.get(job.key);
-    if (earlier && earlier.source === job.source) return earlier.outcome as Promise<Outcome<T>>;
+    if (earlier && earlier.source === job.shader?.wgsl) return earlier.outcome as Promise<Outcome<T>>;
     earlier?.controller.abort();
     const controller = new AbortController();
     const outcome = this.#queue
@@ -69,7 +70,7 @@ export class Jobs implements vscode.Disposable {
         this.#changed.fire();
       });
     this.#queue = Promise.allSettled([outcome]);
-    this.#tickets.set(job.key, { source: job.source, controller, outcome });
+    this.#tickets.set(job.key, { source: job.shader?.wgsl, controller, outcome });
     this.#changed.fire();
     return outcome;
   }
@@ -106,7 +107,7 @@ export class Jobs implements vscode.Disposable {
       return this.#attempt(job, signal, onProgress);
     });
     if (outcome.status === 'failed') {
-      const message = describeFailure(outcome, job.source);
+      const message = describeFailure(outcome, job.shader);
       this.#failed = { status: 'failed', title, message };
       // A mistake in the source is already marked there and spelled out in the inspector.
       if (outcome.problems.length === 0 || !this.inspectorVisible())

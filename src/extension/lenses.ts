@@ -3,7 +3,7 @@ import { summarize } from '../protocol/summary.ts';
 import type { Failure } from '../protocol/engine.ts';
 import type { Jobs } from './jobs.ts';
 import type { Results } from './results.ts';
-import { entriesOf, kernelId, rangeOf, SHADERS, type Snapshot, snapshot } from './shaders.ts';
+import { kernelId, kernelsOf, pathOf, rangeOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
 import { describeRuntime, describeFailure, inert } from './text.ts';
 
 /** VS Code redraws lenses only after 250 ms without a change, so more frequent progress would never show. */
@@ -19,8 +19,8 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
   };
 
   function status(shader: Snapshot, entry: string, failures: Map<string, Failure>): vscode.Command[] {
-    const id = kernelId(shader.uri, entry);
-    const wholeFile = kernelId(shader.uri);
+    const id = kernelId(shader, entry);
+    const wholeFile = kernelId(shader);
     for (const key of [id, wholeFile]) {
       const progress = jobs.progressOf(key);
       if (!progress) continue;
@@ -33,7 +33,7 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
     const failure = failures.get(id) ?? failures.get(wholeFile);
     if (failure) {
       const command = failure.problems.length > 0 ? 'workbench.actions.view.problems' : 'gpuMemory.openInspector';
-      return [{ title: '$(error) Failed', tooltip: describeFailure(failure, shader.source), command }];
+      return [{ title: '$(error) Failed', tooltip: describeFailure(failure, shader.shader), command }];
     }
     const last = results.find(id);
     if (!last) return [];
@@ -49,15 +49,16 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
   }
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    const shader = snapshot(document);
-    const failures = results.failuresOf(shader);
-    return (await entriesOf(shader.source)).flatMap(({ name, declarationStart }) => {
-      const range = rangeOf(document, { start: declarationStart, end: declarationStart });
+    return kernelsOf(await snapshots(document)).flatMap(({ name, declaration, snapshot: shader }) => {
+      const failures = results.failuresOf(shader);
+      // An entry point in an included file has its lens at the top of the shader that includes it.
+      const { start } = rangeOf(declaration.file.path === pathOf(shader.uri) ? declaration : shader.shader.place);
+      const range = new vscode.Range(start, start);
       const benchmark = {
         title: '$(play) Benchmark',
         tooltip: `Time ${name} on the GPU`,
         command: 'gpuMemory.benchmark',
-        arguments: [shader.uri, name],
+        arguments: [shader.uri, name, shader.shader.name],
       };
       return [benchmark, ...status(shader, name, failures)].map((command) => new vscode.CodeLens(range, command));
     });

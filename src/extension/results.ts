@@ -25,17 +25,17 @@ export class Results implements vscode.Disposable {
   }
 
   /** The failures that are still true of a document, by kernel id: an edit hides them, and undoing it brings them back. */
-  failuresOf({ uri, source }: Snapshot): Map<string, Failure> {
+  failuresOf(now: Snapshot): Map<string, Failure> {
     const current = [...this.#failures].filter(
-      ([, { shader }]) => shader.uri.toString() === uri.toString() && shader.source === source,
+      ([, { shader }]) => kernelId(shader) === kernelId(now) && shader.source === now.source,
     );
     return new Map(current.map(([id, { failure }]) => [id, failure]));
   }
 
   addReport(shader: Snapshot, { adapter, results }: BenchReport): void {
-    this.#failures.delete(kernelId(shader.uri));
+    this.#failures.delete(kernelId(shader));
     for (const result of results) {
-      const id = kernelId(shader.uri, result.entry);
+      const id = kernelId(shader, result.entry);
       this.#failures.delete(id);
       this.#runs.set(id, { shader, run: { id, file: shader.name, adapter, result } });
     }
@@ -43,7 +43,7 @@ export class Results implements vscode.Disposable {
   }
 
   addFailure(shader: Snapshot, entry: string | undefined, failure: Failure): void {
-    this.#failures.set(kernelId(shader.uri, entry), { shader, failure });
+    this.#failures.set(kernelId(shader, entry), { shader, failure });
     this.#changed.fire();
   }
 

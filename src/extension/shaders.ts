@@ -1,56 +1,109 @@
 // Finding the shader and the entry point that the user means.
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import * as vscode from 'vscode';
-import { GpuMemoryError, type Span } from '../layout/errors.ts';
-import type { EntrySummary } from '../wgsl/entries.ts';
+import { Disk } from '../host/disk.ts';
+import { GpuMemoryError } from '../layout/errors.ts';
+import { type Files, type Place, positionOf } from '../source/files.ts';
+import { HAS_WGSL, hostOf, HOSTS } from '../source/hosts/languages.ts';
+import type { Entry, OpenShader } from '../source/open.ts';
 
-/** The pattern keeps the lenses where another extension has given .wgsl files a language id of its own. */
-export const SHADERS: vscode.DocumentSelector = [{ language: 'wgsl' }, { pattern: '**/*.wgsl' }];
+/** The patterns keep the lenses where another extension has given a file a language id of its own. */
+export const SHADERS: vscode.DocumentSelector = [
+  { language: 'wgsl' },
+  { language: 'wesl' },
+  { pattern: `**/*.{wgsl,wesl,${Object.values(HOSTS).flat().join()}}` },
+];
 
-export const isShader = (document: vscode.TextDocument): boolean => vscode.languages.match(SHADERS, document) > 0;
+/** Listing a project is too slow to repeat at every keystroke. A run always lists it afresh. */
+const LISTING_MS = 10_000;
 
-/** A document's text at one moment, saved or not. */
+/** One shader of a document at one moment, saved or not. */
 export interface Snapshot {
   readonly uri: vscode.Uri;
   readonly name: string;
+  /** As plain WGSL, so that it changes with an included file, and not with the host code around it. */
   readonly source: string;
+  readonly shader: OpenShader;
 }
 
-export const snapshot = (document: vscode.TextDocument): Snapshot => ({
-  uri: document.uri,
-  name: posix.basename(document.uri.path),
-  source: document.getText(),
-});
-
-/** Names one entry point of a document, or with no `entry` the whole document. */
-export const kernelId = (uri: vscode.Uri, entry = ''): string => `${uri.toString()}#${entry}`;
-
-export const rangeOf = (document: vscode.TextDocument, { start, end }: Span): vscode.Range =>
-  new vscode.Range(document.positionAt(start), document.positionAt(end));
-
-export async function entriesOf(source: string): Promise<EntrySummary[]> {
-  const { listEntries } = await import('../wgsl/entries.ts');
-  return listEntries(source);
+export interface Kernel extends Entry {
+  readonly snapshot: Snapshot;
 }
 
-/** The active shader, or the one beside the inspector. Text pasted into a new tab counts, whatever its language. */
+export const pathOf = (uri: vscode.Uri): string => (uri.scheme === 'file' ? uri.fsPath : uri.toString());
+
+/** Text pasted into a new tab counts, whatever its language. */
+export function mayHoldShader(document: vscode.TextDocument): boolean {
+  if (!document.isUntitled && vscode.languages.match(SHADERS, document) === 0) return false;
+  return !hostOf(document.uri.path) || HAS_WGSL.test(document.getText());
+}
+
+const disks = new WeakMap<vscode.TextDocument, { disk: Disk; made: number }>();
+
+/** The files that a document may name: those of the workspace, or with none open, those under its own folder. */
+export function filesFor(document: vscode.TextDocument, maxAgeMs = LISTING_MS): Files | undefined {
+  if (document.uri.scheme !== 'file') return undefined;
+  const kept = disks.get(document);
+  if (kept && Date.now() - kept.made < maxAgeMs) return kept.disk;
+  const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => pathOf(uri));
+  const disk = new Disk({
+    roots: folders?.length ? folders : [dirname(document.uri.fsPath)],
+    unsaved: (path) => vscode.workspace.textDocuments.find(({ uri }) => pathOf(uri) === path)?.getText(),
+  });
+  disks.set(document, { disk, made: Date.now() });
+  return disk;
+}
+
+/** The parser loads with the first document that has a shader. */
+export async function snapshots(document: vscode.TextDocument, files = filesFor(document)): Promise<Snapshot[]> {
+  if (!mayHoldShader(document)) return [];
+  const { uri } = document;
+  const file = { path: pathOf(uri), text: document.getText() };
+  const { openShaders } = await import('../source/open.ts');
+  return openShaders(file, { files }).map((shader) => ({
+    uri,
+    name: posix.basename(uri.path) + (shader.name && ` (${shader.name})`),
+    source: shader.wgsl,
+    shader,
+  }));
+}
+
+export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>
+  shaders.flatMap((snapshot) => snapshot.shader.entries.map((entry) => ({ ...entry, snapshot })));
+
+/** Names one entry point of a shader, or with no `entry` the whole shader. */
+export const kernelId = ({ uri, shader }: Snapshot, entry = ''): string => `${uri.toString()}#${shader.name}/${entry}`;
+
+export const uriOf = ({ uri }: Snapshot, { file }: Place): vscode.Uri =>
+  file.path === pathOf(uri) ? uri : vscode.Uri.file(file.path);
+
+export function rangeOf(place: Place): vscode.Range {
+  const [start, end] = [place.start, place.end].map((offset) => positionOf({ ...place, start: offset }));
+  return new vscode.Range(start!.line - 1, start!.column - 1, end!.line - 1, end!.column - 1);
+}
+
+/** The active shader, or the one beside the inspector. */
 export function shaderEditor(): vscode.TextEditor {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
   const editors = activeTextEditor ? [activeTextEditor, ...visibleTextEditors] : visibleTextEditors;
-  const editor = editors.find(({ document }) => isShader(document) || document.isUntitled);
+  const editor = editors.find(({ document }) => mayHoldShader(document));
   if (!editor) throw new GpuMemoryError('Open a WGSL shader first, or try "GPU Memory: Open Example".');
   return editor;
 }
 
 /** The only entry point, or else the user's pick, with the one at the cursor first. Undefined if the user declines. */
-export async function pickEntry({ document, selection }: vscode.TextEditor): Promise<string | undefined> {
-  const { name, source } = snapshot(document);
-  const entries = await entriesOf(source);
-  if (entries.length === 0) throw new GpuMemoryError(`${name} has no @compute entry point.`);
-  if (entries.length === 1) return entries[0]!.name;
-  const nearest = entries.findLast(({ declarationStart }) => declarationStart <= document.offsetAt(selection.active));
-  const names = new Set([nearest ?? [], entries].flat().map((entry) => entry.name));
-  return vscode.window.showQuickPick([...names], { placeHolder: 'Which entry point?' });
+export async function pickKernel({ document, selection }: vscode.TextEditor): Promise<Kernel | undefined> {
+  const kernels = kernelsOf(await snapshots(document, filesFor(document, 0)));
+  if (kernels.length === 0)
+    throw new GpuMemoryError(`${posix.basename(document.uri.path)} has no @compute entry point.`);
+  if (kernels.length === 1) return kernels[0];
+  const nearest = kernels.findLast(({ declaration }) => declaration.start <= document.offsetAt(selection.active));
+  const items = [...new Set([nearest ?? [], kernels].flat())].map((kernel) => ({
+    label: kernel.name,
+    description: kernel.snapshot.shader.name,
+    kernel,
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: 'Which entry point?' }))?.kernel;
 }
 
 /** Shows a document where it is already open, or else in the first column, so that it does not cover the inspector. */

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Preference } from './choice.ts';
 import type { Runtimes } from './runtimes.ts';
 import { settings } from './settings.ts';
-import { isShader } from './shaders.ts';
+import { mayHoldShader } from './shaders.ts';
 import { describeRuntime, inert, RUNTIME_NAMES } from './text.ts';
 
 const NAMES: Record<Preference, string> = { auto: 'Automatic', ...RUNTIME_NAMES };
@@ -23,7 +23,7 @@ export function registerStatus(runtimes: Runtimes): vscode.Disposable {
     ]
       .filter(Boolean)
       .join('\n');
-    if (adapter || vscode.window.visibleTextEditors.some(({ document }) => isShader(document))) item.show();
+    if (adapter || vscode.window.visibleTextEditors.some(({ document }) => mayHoldShader(document))) item.show();
     else item.hide();
   }
 

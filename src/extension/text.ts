@@ -1,5 +1,7 @@
 import type { Failure } from '../protocol/engine.ts';
 import type { AdapterReport, Runtime } from '../protocol/results.ts';
+import { type FileProblem, nameOf, positionOf } from '../source/files.ts';
+import type { OpenShader } from '../source/open.ts';
 
 /**
  * Keeps text from becoming markup. Lenses, pickers and the status bar draw `$(name)` as an icon, and notifications
@@ -12,8 +14,17 @@ export const RUNTIME_NAMES: Record<Runtime, string> = { webview: 'Webview', dawn
 export const describeRuntime = ({ name, software, runtime }: AdapterReport): string =>
   `${name}${software ? ' (software)' : ''} · ${RUNTIME_NAMES[runtime]}`;
 
-/** A failure's message, with the line of `source` that each problem is on. */
-export function describeFailure({ message, problems }: Pick<Failure, 'message' | 'problems'>, source = ''): string {
-  const lineAt = (offset: number): number => source.slice(0, offset).split('\n').length;
-  return problems.map((problem) => `Line ${lineAt(problem.start)}: ${problem.message}`).join('\n') || message;
-}
+/** Each problem after its line, and after its file's name where that is not the shader's own. */
+export const describeProblems = (problems: readonly FileProblem[], shader: OpenShader): string =>
+  problems
+    .map((problem) => {
+      const { path } = problem.file;
+      const lead = path === shader.place.file.path ? 'Line' : `${nameOf(path)}, line`;
+      return `${lead} ${positionOf(problem).line}: ${problem.message}`;
+    })
+    .join('\n');
+
+export const describeFailure = (
+  { message, problems }: Pick<Failure, 'message' | 'problems'>,
+  shader?: OpenShader,
+): string => (shader && describeProblems(shader.explain(problems), shader)) || message;

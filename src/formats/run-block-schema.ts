@@ -23,7 +23,7 @@ const keys = <S extends z.core.$ZodShape>(shape: S): ReturnType<typeof z.strictO
       error: (issue) =>
         `${issue.code === 'unrecognized_keys' ? '' : 'must be a map: '}the keys here are ${Object.keys(shape).join(', ')}`,
     }),
-  ) as never;
+  );
 
 type Optional<S extends z.core.$ZodShape> = { [K in keyof S]: z.ZodMiniOptional<S[K]> };
 
@@ -52,7 +52,9 @@ const entrySettings = keys(run);
 
 const text = z.union([z.string(), z.number(), z.boolean()]);
 
-const defines = map(z.union([text, z.array(text), z.null()], { error: 'must be a number, a text, true or false' }));
+const defines = map(
+  z.union([text, z.array(text)], { error: 'needs a value: a number, some WGSL, or true for a condition' }),
+);
 
 /** All that is needed of a run block before its shader is expanded. */
 export const definesSchema = z.object({ defines: z.optional(defines) }, { error: 'must be a map of keys' });

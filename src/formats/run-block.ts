@@ -41,13 +41,13 @@ function readTexts<T>(schema: z.ZodMiniType<T>, source: string, config?: string)
   ];
 }
 
-/** The text of each value under `defines:`. A list is joined with commas, and a name with no value is `true`. */
+/** The text of each value under `defines:`. A list is joined with commas. */
 export function readDefines(source: string, config?: string): Record<string, string> {
   const defines = readTexts(definesSchema, source, config).flatMap((text) =>
     Object.entries(text.data.defines ?? {}).map(([name, value]): [string, string] => {
       const spell = (item: string | number | boolean, ...index: number[]): string =>
         (typeof item === 'number' && text.written(['defines', name, ...index])) || String(item);
-      return [name, Array.isArray(value) ? value.map((item, i) => spell(item, i)).join(', ') : spell(value ?? true)];
+      return [name, Array.isArray(value) ? value.map((item, i) => spell(item, i)).join(', ') : spell(value)];
     }),
   );
   return Object.fromEntries(defines);

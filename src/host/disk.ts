@@ -55,12 +55,12 @@ export class Disk implements Files {
     return this.#listings.get(project)!;
   }
 
-  /** The repository, else the outermost package, else the folder itself. */
+  /** The repository, else the workspace, else the outermost package, else the folder itself. */
   #projectOf(start: string): string {
     let project = start;
     for (let folder = start; existsSync(folder) && this.#allows(realpathSync(folder)); folder = dirname(folder)) {
       if (existsSync(join(folder, '.git'))) return folder;
-      if (PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))) project = folder;
+      if (this.options.roots || PROJECT_MARKS.some((mark) => existsSync(join(folder, mark)))) project = folder;
       if (folder === dirname(folder)) break;
     }
     return project;

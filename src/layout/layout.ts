@@ -69,7 +69,7 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
 
   /** The size of an allocation, with the padding of the last row and slice. */
   get bytes(): number {
-    return this.shape[0]! * this.pitches.at(0);
+    return this.shape[0] * this.pitches.at(0);
   }
 
   /** The bytes from the start of the first element to the end of the last. */

@@ -60,7 +60,7 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
       if (chosen < needed) throw tooSmall(type, chosen, extents[axis]!, pitches);
       pitches.unshift(chosen);
     }
-    if (![...pitches, extents[0]! * pitches[0]!].every(Number.isSafeInteger)) {
+    if (![...pitches, extents[0] * pitches[0]!].every(Number.isSafeInteger)) {
       throw new LayoutError(`shape [${extents.join(', ')}] is past the limit of 2^53 bytes`);
     }
     return new DataPitches(type, pitches as readonly number[] as Extents<D>);

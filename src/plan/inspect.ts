@@ -6,7 +6,7 @@ import { type Problem, SourceError } from '../layout/errors.ts';
 import type { BufferReport } from '../protocol/results.ts';
 import { Shader } from '../wgsl/shader.ts';
 import { chooseKernels } from './kernels.ts';
-import { planRun } from './plan.ts';
+import { checkSettings, planRun } from './plan.ts';
 
 /** With no device to grow a job on, guessed sizes are for about a million invocations. */
 const PREVIEW_SCALE = 20;
@@ -33,7 +33,7 @@ export function checkRunBlock(source: string): Problem[] {
   const shader = attempt(() => new Shader(source));
   // While a declaration is half typed, the names in it are missing through no fault of the run block.
   for (const { name } of shader?.syntaxErrors.length === 0 ? shader.entryPoints : []) {
-    attempt(() => chooseKernels({ source, entry: name }, shader).map((kernel) => planRun(kernel, PREVIEW_SCALE)));
+    attempt(() => chooseKernels({ source, entry: name }, shader).forEach(checkSettings));
   }
   const { start, end } = findRunBlock(source)!;
   return [...problems.values()].filter((problem) => problem.start >= start && problem.end <= end);

@@ -3,6 +3,7 @@ import type { Guess, Triple } from '../protocol/results.ts';
 import type { Overrides } from '../wgsl/constants.ts';
 import { type Usage, usageOf } from '../wgsl/usage.ts';
 import { type BufferPlan, planBuffer } from './buffers.ts';
+import { defaultPattern } from './contents.ts';
 import { readGiven } from './given.ts';
 import { Guesser } from './guess/guesser.ts';
 import { GuessRecord } from './guess/record.ts';
@@ -85,6 +86,18 @@ export function planRun(kernel: Kernel, scale: number): RunPlan {
     assumed,
     scales: guessed.scales,
   };
+}
+
+/** Throws what `planRun` would for a mistake in the run block, in a small part of the time. */
+export function checkSettings(kernel: Kernel): void {
+  givenOverrides(kernel);
+  for (const binding of kernel.entry.bindings) {
+    if (binding.kind === 'buffer') planBuffer(binding, kernel.settings, () => [1], defaultPattern);
+    else if (binding.type.kind === 'texture') {
+      const shape = Array<number>(axisCountOf(binding.type)).fill(1);
+      planTexture(binding, binding.type, kernel.settings, () => shape);
+    }
+  }
 }
 
 function describeGuess({ path, value }: Guess): string {

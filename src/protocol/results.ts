@@ -58,7 +58,8 @@ export interface BenchResult extends Timing {
   readonly warmMs: number;
   readonly bytes: number;
   /** `bound`: the sizes of the buffers, so that `gbPerSecond` is an upper bound, shown with no percentage. */
-  readonly bytesFrom: 'declared' | 'bound';
+  readonly bytesFrom: 'declared' | 'measured' | 'bound';
+  /** The bytes of every access, repeats included. Null where the kernel's accesses cannot be followed. */
   readonly requestedBytes: number | null;
   readonly gbPerSecond: number;
   /** The ceiling: our own copy on the same device. */

@@ -1,6 +1,7 @@
 import { own } from '../formats/run-block.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
+import { declaredIn, NAMES } from './code.ts';
 import { FileError } from './errors.ts';
 import type { FileProblem, Files, Place, SourceFile } from './files.ts';
 import { type MappedText, type Replacement, spanOfMatch } from './text.ts';
@@ -19,6 +20,8 @@ const STAND_IN = /gpumem_missing(\d+)_/g;
 /** Stand-ins that start a statement or a declaration, with nothing after them that could continue one. */
 const LONE_STAND_INS = /(?<![^;{}])(?:\s*gpumem_missing\d+_)+(?=[ \t]*(?:[\r\n@}]|$)|\s+[a-z])/g;
 
+export const isStandIn = (name: string): boolean => name.search(STAND_IN) >= 0;
+
 export const GIVE_IT = 'give it under `defines:`';
 
 /** What the steps of one expansion share: its values, its files, its budget and what has gone wrong. */
@@ -28,11 +31,13 @@ export class Context {
   readonly asked = new Set<string>();
   /** The conditions that were tested and not set. */
   readonly unset = new Set<string>();
-  /** For each macro whose #define was skipped, the conditions that it stood under. */
-  readonly skipped = new Map<string, Set<string>>();
+  /** The macros whose #define a condition ruled out. */
+  readonly skippedMacros = new Set<string>();
   /** Whether code is missing that may declare any name. */
   incomplete = false;
   readonly #standIns: { name: string; place: Place }[] = [];
+  readonly #skipped: { code: string; condition: string }[] = [];
+  readonly #conditionsOf = new Map<string, Set<string>>();
   #steps = 0;
   #text = 0;
 
@@ -58,6 +63,26 @@ export class Context {
 
   reportMissing(name: string, place: Place): void {
     this.problems.push({ ...place, missing: name, message: `${name} has no value: ${GIVE_IT}` });
+  }
+
+  /** Remembers code that a condition ruled out, in case what it declares is missed. */
+  noteSkipped(code: string, condition: string): void {
+    this.#skipped.push({ code, condition });
+  }
+
+  /** Which conditions would bring a name's declaration back, if any would. */
+  adviceOn(name: string): string | undefined {
+    for (const { code, condition } of this.#skipped.splice(0)) {
+      const flags = condition.match(NAMES)?.filter((flag) => this.unset.has(flag)) ?? [];
+      for (const declared of declaredIn(code)) {
+        if (!this.#conditionsOf.has(declared)) this.#conditionsOf.set(declared, new Set());
+        for (const flag of flags) this.#conditionsOf.get(declared)!.add(flag);
+      }
+    }
+    const flags = [...(this.#conditionsOf.get(name) ?? [])];
+    return flags.length > 0
+      ? `under \`defines:\`, set ${flags.length > 1 ? 'one of ' : ''}${flags.join(', ')}`
+      : undefined;
   }
 
   /**

@@ -15,8 +15,14 @@ export interface FileProblem extends Place {
   readonly message: string;
   /** The key under `defines:` that would settle it. */
   readonly missing?: string;
-  /** An insertion that would settle it. */
-  readonly fix?: { readonly title: string; readonly at: Place; readonly text: string };
+  readonly fix?: Fix;
+}
+
+/** An insertion that settles a problem. */
+export interface Fix {
+  readonly title: string;
+  readonly at: Place;
+  readonly text: string;
 }
 
 /** The door's way to the files that a shader names. */
@@ -39,8 +45,26 @@ export function foldersOf(path: string): string[] {
   return segments.slice(1).map((_, up) => segments.slice(0, -1 - up).join('/'));
 }
 
+const lineStarts = new WeakMap<SourceFile, number[]>();
+
 /** Lines and columns count from 1. */
 export function positionOf({ file, start }: Place): { line: number; column: number } {
-  const lines = file.text.slice(0, start).split(/\r\n?|\n/);
-  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+  const starts = lineStarts.get(file) ?? [
+    0,
+    ...Array.from(file.text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length),
+  ];
+  lineStarts.set(file, starts);
+  const index = lastAtOrBefore(starts.length, (i) => starts[i]!, start);
+  return { line: index + 1, column: start - starts[index]! + 1 };
+}
+
+/** The index of the last of some rising offsets that is not past `offset`, or else 0. */
+export function lastAtOrBefore(count: number, offsetAt: (index: number) => number, offset: number): number {
+  let [low, high] = [0, count - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (offsetAt(middle) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }

@@ -3,9 +3,10 @@ import { f16Types, stdWgsl, subgroupFns } from 'wesl/core';
 import { Shader } from '../wgsl/shader.ts';
 import { descendantsOf } from '../wgsl/syntax.ts';
 import { declaredIn, isQualified, NAMES } from './code.ts';
-import { type Context, GIVE_IT } from './context.ts';
+import { type Context, GIVE_IT, isStandIn } from './context.ts';
 import type { FileProblem, Place } from './files.ts';
 import { DIRECTIVES } from './finish.ts';
+import { addDirective } from './fixes.ts';
 import { type MappedText, spanOfMatch } from './text.ts';
 
 const EXTENSION_OF = new Map(
@@ -26,10 +27,10 @@ export function findLacks(text: MappedText, source: MappedText, context: Context
   for (const match of code.matchAll(NAMES)) {
     const [name] = match;
     const extension = EXTENSION_OF.get(name);
-    const wanted = extension ? !enabled.has(extension) : MACRO_LIKE.test(name) || context.skipped.has(name);
+    const wanted = extension ? !enabled.has(extension) : MACRO_LIKE.test(name) || context.skippedMacros.has(name);
     if (!wanted || isQualified(code, match.index)) continue;
     const isBuiltin = /@builtin\s*\(\s*$/.test(code.slice(Math.max(0, match.index - 16), match.index));
-    if (context.incomplete || (declared.has(name) && !isBuiltin)) continue;
+    if (context.incomplete || (declared.has(name) && !isBuiltin) || isStandIn(name)) continue;
     const place = text.locate(spanOfMatch(match));
     if (extension) enabled.add(extension);
     else declared.add(name);
@@ -50,25 +51,15 @@ export function findUndeclared(text: MappedText, context: Context): FileProblem[
 }
 
 function undeclared(name: string, place: Place, context: Context): FileProblem {
-  const conditions = [...(context.skipped.get(name) ?? [])].filter((flag) => !Object.hasOwn(context.defines, flag));
-  const message =
-    conditions.length > 0
-      ? `${name} has no value: under \`defines:\`, set ${conditions.length > 1 ? 'one of ' : ''}${conditions.join(', ')}`
-      : `${name} is not declared: if it is a macro, ${GIVE_IT}`;
-  return { ...place, missing: name, message };
+  const advice = context.adviceOn(name) ?? `if it is a macro, ${GIVE_IT}`;
+  return { ...place, missing: name, message: `${name} is not declared: ${advice}` };
 }
 
 function missingEnable(name: string, extension: string, place: Place, source: MappedText): FileProblem {
   const directive = `enable ${extension};`;
-  // After the opening comments and WESL's imports.
-  const start = /^(?:\s*(?:@\s*(?:if|elif|else)\b[^;{]*?)?\bimport\s[^;]*;)*\s*/.exec(source.code)![0].length;
-  const at = source.locate({ start, end: start });
-  const line = at.file.text.slice(at.file.text.lastIndexOf('\n', at.start - 1) + 1, at.start);
-  const lineBreak = at.file.text.includes('\r\n') ? '\r\n' : '\n';
-  const separator = line.trim() === '' ? lineBreak + line : source.code[start] === '#' ? lineBreak : ' ';
   return {
     ...place,
     message: `${name} needs \`${directive}\` at the top of the shader`,
-    fix: { title: `Add \`${directive}\``, at: { ...at, end: at.start }, text: directive + separator },
+    fix: addDirective(source, directive),
   };
 }

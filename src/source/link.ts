@@ -1,5 +1,5 @@
 // Joins modules, WESL's or naga_oil's, into one text: the root as it is, then what it uses of the others.
-import { type RefIdentElem, refDecl, stdWgsl } from 'wesl/core';
+import { type HasAttributes, type RefIdentElem, refDecl, stdWgsl } from 'wesl/core';
 import { SourceError, type Span } from '../layout/errors.ts';
 import { declaredBy } from '../wgsl/names.ts';
 import { Shader } from '../wgsl/shader.ts';
@@ -13,7 +13,7 @@ import { Lookup } from './lookup.ts';
 import { Macros } from './macros.ts';
 import { Preprocessor } from './preprocess.ts';
 import { MappedText, type Replacement } from './text.ts';
-import { applyConditions, extentOf, WESL } from './wesl.ts';
+import { applyConditions, takeImports } from './wesl.ts';
 
 interface Module {
   readonly text: MappedText;
@@ -27,32 +27,47 @@ interface Item {
   readonly node: Node;
 }
 
+/** One file's code, with its directives obeyed, its conditions applied and its imports taken out. */
+interface Unlinked {
+  readonly text: MappedText;
+  readonly imports: readonly Import[];
+}
+
 export function link(source: MappedText, context: Context): MappedText {
   const lookup = new Lookup(context);
   const macros = new Macros(context);
-  const preprocessor = new Preprocessor(context, lookup, macros);
-  const text = preprocessor.run(source);
-  if (preprocessor.imports.length === 0 && !WESL.test(text.code)) return text;
-  const root = readModule(text, preprocessor.imports, context);
-  return new Linker(context, lookup, macros, root).link(source.locate().file);
+  const root = prepare(source, context, lookup, macros);
+  if (root.imports.length === 0 && !root.text.code.includes('::')) return root.text;
+  return new Linker(context, lookup, macros, parseModule(root, context)).link(source.locate().file);
 }
 
-function readModule(preprocessed: MappedText, hashImports: readonly Import[], context: Context): Module {
+function prepare(source: MappedText, context: Context, lookup: Lookup, macros: Macros): Unlinked {
+  const preprocessor = new Preprocessor(context, lookup, macros);
+  const { text, imports } = takeImports(applyConditions(preprocessor.run(source), macros, context));
+  return { text: context.dropLoneStandIns(text), imports: [...preprocessor.imports, ...imports] };
+}
+
+function parseModule({ text, imports }: Unlinked, context: Context): Module {
   try {
-    const { text, imports } = applyConditions(preprocessed, context);
     const shader = new Shader(text.text);
     for (const error of shader.syntaxErrors) context.report(text.locate(error), error.message);
     context.incomplete ||= shader.syntaxErrors.length > 0;
     return {
       text,
       shader,
-      imports: new Map([...hashImports, ...imports].map((imported) => [imported.as, imported])),
+      imports: new Map(imports.map((imported) => [imported.as, imported])),
       declarations: new Map(childrenOf(shader.module).map((node) => [declaredBy(node)?.originalName ?? '', node])),
     };
   } catch (error) {
-    throw error instanceof SourceError ? FileError.at(preprocessed.locate({ start: 0, end: 0 }), error.message) : error;
+    throw error instanceof SourceError ? FileError.at(text.locate(error.problems[0]), error.message) : error;
   }
 }
+
+/** A declaration with its attributes. */
+const extentOf = (node: Node): Span => ({
+  start: Math.min(node.start, (node as HasAttributes).attributes?.[0]?.start ?? Infinity),
+  end: node.end,
+});
 
 /** A name in the text that stands for a declaration of any module, or for a value from outside. */
 interface Reference extends Span {
@@ -145,7 +160,10 @@ class Linker {
     const node = home?.declarations.get(name);
     if (node) return this.#use({ module: home!, node });
     this.context.incomplete = true;
-    const message = home ? `${path.join('::')} has no ${name}` : `cannot find the module ${path.join('::') || name}`;
+    const advice = this.context.adviceOn(name);
+    const message = home
+      ? `${path.join('::')} has no ${name}${advice ? `: ${advice}` : ''}`
+      : `cannot find the module ${path.join('::') || name}`;
     this.context.report(home ? here : from, message);
     return name;
   }
@@ -181,9 +199,8 @@ class Linker {
     if (!file) return undefined;
     if (!this.#modules.has(file.path)) {
       this.context.spend(from, file.text.length);
-      const preprocessor = new Preprocessor(this.context, this.lookup, new Macros(this.context, this.macros));
-      const text = preprocessor.run(MappedText.of(file));
-      this.#modules.set(file.path, readModule(text, preprocessor.imports, this.context));
+      const unlinked = prepare(MappedText.of(file), this.context, this.lookup, new Macros(this.context, this.macros));
+      this.#modules.set(file.path, parseModule(unlinked, this.context));
     }
     return this.#modules.get(file.path);
   }

@@ -12,12 +12,16 @@ export class Lookup {
 
   constructor(private readonly context: Context) {}
 
-  /** Beside the file that names it, else under a folder above that, else anywhere in the project. */
+  /** Beside the file that names it, else elsewhere in the project, else under a folder above it. */
   include(name: string, from: Place): SourceFile | undefined {
     if (/^(?:[a-z]:)?[\\/]/i.test(name)) return this.context.readFirst([name], from);
     const relative = segmentsOf(name).join('/');
     const folders = foldersOf(from.file.path).slice(0, relative.startsWith('.') ? 1 : undefined);
-    return this.#under(folders, [relative], from) ?? this.#anywhere([relative], from);
+    return (
+      this.#under(folders.slice(0, 1), [relative], from) ??
+      this.#anywhere([relative], from) ??
+      this.#under(folders.slice(1), [relative], from)
+    );
   }
 
   /** The module at a path such as `package::a::b`, `super::b`, `some_library::b` or `"shaders/b.wgsl"`. */

@@ -4,8 +4,9 @@ import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
 import { pattern } from './code.ts';
 import { Context, type Defines } from './context.ts';
 import { FileError } from './errors.ts';
-import { type FileProblem, type Files, NO_FILES, type Place, type SourceFile } from './files.ts';
+import { type FileProblem, type Files, type Fix, NO_FILES, type Place, type SourceFile } from './files.ts';
 import { hoistDirectives, substituteDefines } from './finish.ts';
+import { addDefines } from './fixes.ts';
 import { findShaders, type WrittenShader } from './hosts/find.ts';
 import { findLacks, findUndeclared } from './lacks.ts';
 import { link } from './link.ts';
@@ -28,7 +29,7 @@ export interface Entry {
   readonly declaration: Place;
 }
 
-const ENTRY = pattern(/(?:@workgroup_size\b[^@;{}]{0,999})?@compute\b[^;{}]{0,999}?\bfn\s+(NAME)/g);
+const ENTRY = pattern(/(?:@workgroup_size\b[^@;{}]{0,999})?@\s*compute\b[^;{}]{0,999}?\bfn\s+(NAME)/g);
 
 /** The shaders in a file: one for a shader file, and one for each string of WGSL in host code. Never throws. */
 export const openShaders = (file: SourceFile, options: OpenOptions = {}): OpenShader[] =>
@@ -76,6 +77,12 @@ export class OpenShader {
       place: text.locate({ start: index + whole.length - name.length, end: index + whole.length }),
       declaration: text.locate({ start: index, end: index + 1 }),
     }));
+  }
+
+  /** An edit to the run block that makes room for each missing value. */
+  get definesFix(): Fix | undefined {
+    const names = this.problems.flatMap(({ missing }) => missing ?? []);
+    return names.length > 0 ? addDefines(this.#expanded.source, names) : undefined;
   }
 
   /** The same shader with other values. */

@@ -11,12 +11,16 @@ import { importPathOf, type Lookup } from './lookup.ts';
 import type { Macros } from './macros.ts';
 import { MappedText } from './text.ts';
 
-/** A directive ends with its line, unless a backslash or an import's open brace carries it on. */
-const DIRECTIVE = /^([ \t]*)#[ \t]*(?:(import)\b((?:[^\r\n{]*\{[^#;@(]*\})?.*)|([a-z_]+)\b((?:\\[ \t]*\r?\n|.)*))/gm;
-/** `{{x}}`, `${x}`, naga_oil's `#{X}` and `#X`, and `{x}` where an operand is due and so no block can start. */
-const PLACEHOLDER = pattern(
-  /\{\{ *(NAME(?:\.NAME)*) *\}\}|[#$]\{ *(NAME(?:\.NAME)*) *\}|(?<!#)#(NAME)|\{(?<=[-<([,=+*/] ?\{)(NAME)\}/g,
-);
+const DIRECTIVE = /^([ \t]*)#[ \t]*([a-z_]+)\b/gm;
+const PLACEHOLDERS = [
+  /\{\{ *(NAME(?:\.NAME)*) *\}\}/,
+  /[#$]\{ *(NAME(?:\.NAME)*) *\}/,
+  /(?<![\w#])##(NAME)##/,
+  /(?<!#)#(NAME)/,
+  // Only where an operand is due, and so no block can start.
+  /\{(?<=[-<([,=+*/] ?\{)(NAME)\}/,
+];
+const PLACEHOLDER = pattern(new RegExp(PLACEHOLDERS.map(({ source }) => source).join('|'), 'g'));
 
 interface Directive {
   readonly keyword: string;
@@ -51,7 +55,7 @@ export class Preprocessor {
   run(text: MappedText): MappedText {
     if (/#|\{\S|\$\{/.test(text.text)) this.#file(text);
     else this.#output.push(this.macros.expand(text));
-    return this.context.dropLoneStandIns(this.#output.length === 1 ? this.#output[0]! : MappedText.join(this.#output));
+    return this.#output.length === 1 ? this.#output[0]! : MappedText.join(this.#output);
   }
 
   #file(text: MappedText): void {
@@ -60,19 +64,25 @@ export class Preprocessor {
     let done = 0;
     const copyUpTo = (end: number): void => {
       if (active()) this.#output.push(this.macros.expand(this.#fill(text.slice(done, end))));
+      else this.context.noteSkipped(text.code.slice(done, end), branches.at(-1)!.condition);
     };
     this.#including.push(text.locate().file.path);
     for (const match of text.code.matchAll(DIRECTIVE)) {
       const start = match.index + match[1]!.length;
-      const end = match.index + match[0].trimEnd().length;
+      if (start < done) continue;
+      const keyword = match[2]!;
+      const afterKeyword = match.index + match[0].length;
+      const end = endOfDirective(text.code, afterKeyword, keyword === 'import');
       copyUpTo(start);
       done = end;
-      const rest = text.slice(end - (match[3] ?? match[5]!).trim().length, end);
-      const argument = rest.replaceAll(/\\[ \t]*\r?\n/g, () => '\n');
-      const directive = { keyword: match[2] ?? match[4]!, argument, place: text.locate({ start, end }) };
-      if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(directive.keyword)) this.#branch(directive, branches, active());
+      const argument = text
+        .slice(afterKeyword, end)
+        .replaceAll(/\\[ \t]*\r?\n/g, () => '\n')
+        .trim();
+      const directive = { keyword, argument, place: text.locate({ start, end }) };
+      if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(keyword)) this.#branch(directive, branches, active());
       else if (active()) this.#obey(directive);
-      else if (directive.keyword === 'define') this.#noteSkipped(argument, branches.at(-1)!);
+      else if (keyword === 'define') this.#noteSkipped(argument, branches.at(-1)!);
     }
     copyUpTo(text.text.length);
     for (const { opening } of branches) this.context.report(opening, 'this condition has no #endif');
@@ -164,22 +174,34 @@ export class Preprocessor {
 
   #noteSkipped(definition: MappedText, { condition }: Branch): void {
     const [name = ''] = definition.code.match(NAMES) ?? [];
-    const conditions = this.context.skipped.get(name) ?? new Set();
-    for (const flag of condition.match(NAMES) ?? []) if (flag !== 'defined') conditions.add(flag);
-    this.context.skipped.set(name, conditions);
+    this.context.skippedMacros.add(name);
+    this.context.noteSkipped(`const ${name}`, condition);
   }
 
   /** A comment takes one-line values too, so that a run block can use them. */
   #fill(text: MappedText): MappedText {
-    return text.replaceAll(PLACEHOLDER, ([, braced, marked, hashed, single], span) => {
-      const bare = hashed ?? single;
-      const name = (braced ?? marked ?? bare)!;
+    return text.replaceAll(PLACEHOLDER, ([, ...names], span) => {
+      const name = names.join('');
+      const inComment = text.code[span.start] === ' ';
+      if (inComment && !names[0] && !names[1]) return undefined;
       const value = this.macros.value(name);
-      if (text.code[span.start] === ' ') return bare || value?.includes('\n') ? undefined : value;
+      if (inComment) return value?.includes('\n') ? undefined : value;
       this.context.spend(text.locate(span), value?.length ?? 0);
       return value ?? this.context.standIn(name, text.locate(span));
     });
   }
+}
+
+/** A directive ends with its line, unless a backslash or an import's open brace carries it on. */
+function endOfDirective(code: string, start: number, isImport: boolean): number {
+  const marks = /\\[ \t]*\r?\n|[{}\r\n]/g;
+  marks.lastIndex = start;
+  let mark;
+  for (let depth = 0; (mark = marks.exec(code));) {
+    if (isImport) depth += Number(mark[0] === '{') - Number(mark[0] === '}');
+    if (depth <= 0 && /^[\r\n]/.test(mark[0])) break;
+  }
+  return start + code.slice(start, mark?.index).trimEnd().length;
 }
 
 /** An included file's run block is about that file alone. */

@@ -1,6 +1,6 @@
 import type { Span } from '../layout/errors.ts';
 import { withoutComments } from './code.ts';
-import type { Place, SourceFile } from './files.ts';
+import { lastAtOrBefore, type Place, type SourceFile } from './files.ts';
 
 /** A run of text that starts at `at` and came from one place: copied from it, or else standing for all of it. */
 interface Piece extends Place {
@@ -109,13 +109,7 @@ export class MappedText {
   }
 
   #indexAt(offset: number): number {
-    let [low, high] = [0, this.pieces.length - 1];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.pieces[middle]!.at <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return lastAtOrBefore(this.pieces.length, (i) => this.pieces[i]!.at, offset);
   }
 }
 

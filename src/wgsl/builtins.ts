@@ -1,4 +1,5 @@
 import type { HasAttributes } from 'wesl/core';
+import type { Span } from '../layout/errors.ts';
 import type { Edits } from './edits.ts';
 import type { EntryPoint } from './shader.ts';
 
@@ -28,9 +29,16 @@ export function builtinsOf({ fn, shader }: EntryPoint): Map<string, string> {
 export function requireBuiltin(entry: EntryPoint, builtin: string, edits: Edits, prefix: string): string {
   const existing = builtinsOf(entry).get(builtin);
   if (existing) return existing;
-  const { fn, shader } = entry;
-  // Only blanks and comments lie between the name and its parenthesis.
-  const opening = /^(?:\s|\/\/.*|\/\*[^]*?\*\/)*\(/.exec(shader.source.slice(fn.name.end, fn.body.start))![0];
-  edits.insert(fn.name.end + opening.length, `@builtin(${builtin}) ${prefix}${builtin}: vec3u, `);
+  edits.insert(
+    afterParenthesis(entry.shader.source, entry.fn.name),
+    `@builtin(${builtin}) ${prefix}${builtin}: vec3u, `,
+  );
   return prefix + builtin;
+}
+
+/** Where the parameters or the arguments start, after a function's name. Only blanks and comments lie between. */
+export function afterParenthesis(source: string, name: Span): number {
+  const opening = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*\(/y;
+  opening.lastIndex = name.end;
+  return name.end + opening.exec(source)![0].length;
 }

@@ -19,28 +19,49 @@ export interface GuardedKernel {
 /** Calls that all invocations must reach together. */
 const COLLECTIVE = /^(\w+Barrier$|workgroupUniformLoad$|subgroup|quad)/;
 
-const isLoop = (node: Node): node is ForElem | WhileElem | LoopElem => ['for', 'while', 'loop'].includes(node.kind);
+export const isLoop = (node: Node): node is ForElem | WhileElem | LoopElem =>
+  ['for', 'while', 'loop'].includes(node.kind);
 
 /**
  * Gives every loop a budget, and lets only the first so many workgroups of the grid run.
  * The report goes through a texture, since a kernel may use every storage-buffer slot.
- *
- * A loop counts down a variable of its own in function scope, which uniformity analysis accepts around a barrier.
- * Such a counter starts afresh with each call, so with `shareBudget` the functions that reach no barrier all count
- * down one `private` variable. That fails to compile where their results go on to steer a barrier.
  */
 export function guardKernel(entry: EntryPoint, shareBudget: boolean): GuardedKernel {
   const { shader } = entry;
   const prefix = freshPrefix(shader.source);
   const edits = new Edits(shader.source);
-  const atStartOf = (block: BlockElem, text: string): void =>
-    edits.insert(openingBrace(shader.source, block) + 1, text);
 
   const id = requireBuiltin(entry, 'workgroup_id', edits, prefix);
   const grid = requireBuiltin(entry, 'num_workgroups', edits, prefix);
   const position = `${id}.x + ${grid}.x * (${id}.y + ${grid}.y * ${id}.z)`;
-  atStartOf(entry.fn.body, `_ = ${prefix}report; if (${position} >= ${prefix}limits.y) { return; }`);
+  edits.insert(
+    insideOf(shader.source, entry.fn.body),
+    `_ = ${prefix}report; if (${position} >= ${prefix}limits.y) { return; }`,
+  );
 
+  const loops = budgetLoops(entry, edits, prefix, shareBudget);
+
+  const [limitsBinding, reportBinding] = freeBindings(entry);
+  const declarations = `
+@group(0) @binding(${limitsBinding}) var<uniform> ${prefix}limits: vec4u;
+@group(0) @binding(${reportBinding}) var ${prefix}report: texture_storage_2d<r32uint, write>;
+var<private> ${prefix}spent: u32;
+fn ${prefix}blame(spent: u32, number: u32) {
+  if (spent == ${prefix}limits.x + 1u) { textureStore(${prefix}report, vec2u(), vec4u(number)); }
+}`;
+  return { code: edits.toString() + declarations, limitsBinding, reportBinding, loops };
+}
+
+/**
+ * Ends each loop that passes the budget, and returns their keywords. The caller declares, under the prefix, `limits`
+ * (a uniform with the budget in `x`), `spent` (a private u32) and `fn blame(spent, number)`.
+ *
+ * A loop counts down a variable of its own in function scope, which uniformity analysis accepts around a barrier.
+ * Such a counter starts afresh with each call, so with `shareBudget` the functions that reach no barrier all count
+ * down one `private` variable. That fails to compile where their results go on to steer a barrier.
+ */
+export function budgetLoops(entry: EntryPoint, edits: Edits, prefix: string, shareBudget: boolean): Span[] {
+  const atStartOf = (block: BlockElem, text: string): void => edits.insert(insideOf(entry.shader.source, block), text);
   const loops: Span[] = [];
   const collective = collectiveFunctions(entry);
   for (const fn of entry.declarations.filter((node) => node.kind === 'fn')) {
@@ -56,16 +77,7 @@ export function guardKernel(entry: EntryPoint, shareBudget: boolean): GuardedKer
       );
     }
   }
-
-  const [limitsBinding, reportBinding] = freeBindings(entry);
-  const declarations = `
-@group(0) @binding(${limitsBinding}) var<uniform> ${prefix}limits: vec4u;
-@group(0) @binding(${reportBinding}) var ${prefix}report: texture_storage_2d<r32uint, write>;
-var<private> ${prefix}spent: u32;
-fn ${prefix}blame(spent: u32, number: u32) {
-  if (spent == ${prefix}limits.x + 1u) { textureStore(${prefix}report, vec2u(), vec4u(number)); }
-}`;
-  return { code: edits.toString() + declarations, limitsBinding, reportBinding, loops };
+  return loops;
 }
 
 function collectiveFunctions({ shader, declarations }: EntryPoint): Set<FnElem> {
@@ -87,11 +99,12 @@ function collectiveFunctions({ shader, declarations }: EntryPoint): Set<FnElem> 
   return new Set(declarations.filter((node) => node.kind === 'fn').filter(reaches));
 }
 
-/** A block may start with attributes. */
-const openingBrace = (source: string, block: BlockElem): number =>
-  source.indexOf('{', block.attributes?.at(-1)?.end ?? block.start);
+/** The offset after a block's opening brace, which may follow attributes. */
+export const insideOf = (source: string, block: BlockElem): number =>
+  source.indexOf('{', block.attributes?.at(-1)?.end ?? block.start) + 1;
 
-function freeBindings({ bindings }: EntryPoint): [number, number] {
+/** Two binding numbers that group 0 does not use. */
+export function freeBindings({ bindings }: EntryPoint): [number, number] {
   const taken = new Set(bindings.filter(({ group }) => group === 0).map(({ binding }) => binding));
   const free = Array.from({ length: taken.size + 2 }, (_, binding) => binding).filter((binding) => !taken.has(binding));
   return [free[0]!, free[1]!];

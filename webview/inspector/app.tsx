@@ -1,4 +1,5 @@
 import type { FunctionComponent, JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import type { Activity, HostApi, View } from '../../src/protocol/panel.ts';
 import { Choices, Icon } from './controls.tsx';
 import { Hatches } from './picture/legend.tsx';
@@ -17,6 +18,8 @@ const VIEWS: Record<View, { title: string; icon: string; Body: FunctionComponent
 export function App({ store }: { store: Store }): JSX.Element {
   const { title, Body } = VIEWS[store.view.value];
   const { activity } = store.state.value;
+  // Each view leads with its verdict, which a scroll position left from before would hide.
+  useLayoutEffect(() => void scrollTo(0, 0), [store.view.value, store.subject.value]);
   return (
     <>
       <Hatches />

@@ -17,6 +17,8 @@ export const mainBuffer = (buffers: readonly BufferReport[]): BufferReport | und
 export class Store implements PanelApi {
   readonly state = signal<PanelState>({ runs: [] });
   readonly view = signal<View>('throughput');
+  /** A new value for each request, even of the same subject. */
+  readonly subject = signal<Subject | undefined>(undefined);
   readonly calculator = Sketch.calculator();
   readonly shelf = signal<Shelf>({ title: '', sketches: [] });
   /** What the Layout and Pointers views draw. */
@@ -43,6 +45,7 @@ export class Store implements PanelApi {
 
   show(subject: Subject): void {
     batch(() => {
+      this.subject.value = { ...subject };
       if (subject.kind === 'calculator') this.sketch.value = this.calculator;
       else if (subject.kind === 'buffers') this.#shelve(subject.title, subject.buffers);
       else {

@@ -18,11 +18,25 @@ const MAX_RUNS_PER_BATCH = 128;
 /** What any GPU's cache holds. */
 const SURELY_CACHED_BYTES = 1 * MiB;
 
+/** What an instrumented run of one dispatch counted. */
+export interface ByteCounts {
+  /** The distinct bytes of storage buffers and textures that it read, plus those that it wrote. */
+  readonly bytes: number;
+  /** The same, counting every access. */
+  readonly requestedBytes: number;
+  /** Each binding that the kernel mentions, uniforms too: its distinct bytes, and its accesses out of bounds. */
+  readonly bindings: readonly { name: string; read: number; written: number; outOfBounds: number }[];
+}
+
+/** Undefined where the kernel cannot be followed. */
+export type MeasureBytes = (rig: Rig, plan: RunPlan) => Promise<ByteCounts | undefined>;
+
 /** Times one kernel of a compiled module, with a cold cache and a warm one. */
 export async function benchKernel(
   rig: Rig,
   module: GPUShaderModule,
   kernel: Kernel,
+  measureBytes: MeasureBytes,
 ): Promise<Omit<BenchResult, 'peakGbPerSecond'>> {
   const { device } = rig;
   const { entry, settings } = kernel;
@@ -33,6 +47,8 @@ export async function benchKernel(
   const { plan, ms } = await settleSize(stage(rig, 0.1, 0.3), kernel);
   if (JSON.stringify(plan.overrides) !== JSON.stringify(overrides))
     pipeline = await compilePipeline(device, module, entry, plan.overrides);
+
+  const counts = await measureBytes(stage(rig, 0.3, 0.3), plan);
 
   // The guard slows a kernel, but not tenfold.
   const runs = ms > 10 * BATCH_MS ? 1 : await runsPerBatch(rig, plan, pipeline);
@@ -46,14 +62,14 @@ export async function benchKernel(
   const warmMs = await timeWarm(stage(rig, 0.9, 1), inputs, dispatches, runs);
 
   const declared = settings.values.bytes;
-  const bytes = declared ?? boundBytes(plan);
+  const bytes = declared ?? counts?.bytes ?? boundBytes(plan);
   return {
     entry: entry.name,
     ...cold,
     warmMs,
     bytes,
-    bytesFrom: declared ? 'declared' : 'bound',
-    requestedBytes: null,
+    bytesFrom: declared ? 'declared' : counts ? 'measured' : 'bound',
+    requestedBytes: counts?.requestedBytes ?? null,
     gbPerSecond: gbPerSecond(bytes, cold.medianMs),
     assumed: plan.assumed,
     guesses: plan.guesses,

@@ -61,6 +61,11 @@ export class Inputs implements Disposable {
     return this.#rings.find(({ plan }) => plan.writes)?.copies;
   }
 
+  /** What each binding holds before any dispatch, by name, for a run that leaves it alone. */
+  get resources(): Map<string, GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler }> {
+    return new Map(this.#rings.map(({ plan, pristine }) => [plan.report.name, { buffer: pristine }]));
+  }
+
   /** Undoes, in the first `count` copies, whatever the kernel wrote that it might read. */
   restore(encoder: GPUCommandEncoder, count = this.count): void {
     for (const ring of this.#rings) if (ring.plan.reads && ring.plan.writes) populate(encoder, ring, count);

@@ -3,7 +3,7 @@ import { BufferUsage, TextureUsage } from '../../device/flags.ts';
 import { checked } from '../../device/scope.ts';
 import { submitAndRead } from '../../device/submit.ts';
 import { clamp, product } from '../../layout/arithmetic.ts';
-import { SourceError } from '../../layout/errors.ts';
+import { SourceError, type Span } from '../../layout/errors.ts';
 import { formatDuration, formatNumber } from '../../layout/units.ts';
 import type { Overrides } from '../../wgsl/constants.ts';
 import { type GuardedKernel, guardKernel } from '../../wgsl/guard.ts';
@@ -70,13 +70,7 @@ export async function probe(rig: Rig, guard: Guard, inputs: Inputs, first = 1): 
       encoder.copyTextureToBuffer({ texture: report }, { buffer }, [1]),
     );
     const loop = guard.loops[new Uint32Array(texel)[0]! - 1];
-    if (loop) {
-      const advice = 'Check its bound and the inputs, or raise loopBudget in the run block.';
-      throw SourceError.at(
-        loop,
-        `this loop was still going after ${formatNumber(budget)} iterations in one invocation. ${advice}`,
-      );
-    }
+    if (loop) throw endlessLoop(loop, budget);
     const next = Math.min(total, allowed * clamp(Math.floor(TRIAL_MS / ms), 2, MAX_GROWTH));
     if ((ms * next) / allowed > profile.longestDispatchMs) {
       const estimate = `about ${formatDuration((ms * total) / allowed)}`;
@@ -89,4 +83,12 @@ export async function probe(rig: Rig, guard: Guard, inputs: Inputs, first = 1): 
     if (allowed === total) return ms;
     allowed = next;
   }
+}
+
+export function endlessLoop(loop: Span, budget: number): SourceError {
+  const advice = 'Check its bound and the inputs, or raise loopBudget in the run block.';
+  return SourceError.at(
+    loop,
+    `this loop was still going after ${formatNumber(budget)} iterations in one invocation. ${advice}`,
+  );
 }

@@ -63,7 +63,7 @@ export function mostInRow(choices: Choices, axis: number): number {
     for (const other of subterms([index])) {
       if (other === id || other.operator !== 'any' || !varies(other, Varies.byGroup | Varies.byLane)) continue;
       const steps = slopeOf(choices, index, other) / step;
-      if (steps > 1) most = Math.min(most, Math.floor(steps));
+      if (steps > 1) most = Math.min(most, Math.ceil(steps));
     }
   }
   return most;

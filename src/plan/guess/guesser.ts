@@ -24,6 +24,8 @@ export interface Guessed {
   readonly workgroups: readonly number[];
   /** A value or a range for each input that the kernel's indices and guards depend on. */
   readonly inputs: readonly { readonly input: Input; readonly range: Range }[];
+  /** Every input that the kernel reads. */
+  readonly read: readonly Input[];
   /** The length of a row of an `extent` input's array, where the kernel indexes it by rows. */
   readonly rowOf: (input: Input) => number | undefined;
   /** Whether another size would have given another job. */
@@ -75,7 +77,15 @@ export class Guesser {
       : this.#threads(known, given, size);
     let threads = workgroupSize.map((_, axis) => wanted[axis] ?? 1);
     let choices = complete(threads);
-    const faults = (state: Choices): number => overruns(state.neutral(), flow.indexings);
+    // One guessed row length may serve two axes, as in a transpose. The narrower one then widens to fill its rows.
+    const widened = threads.map((count, axis) => {
+      const isGuessed = !given.threads && mostInRow(known, axis) === Infinity && mostInRow(choices, axis) < Infinity;
+      return isGuessed ? mostInRow(choices, axis) * workgroupSize[axis]! : count;
+    });
+    if (!given.shape && widened.some((count, axis) => count > threads[axis]!)) choices = complete((threads = widened));
+
+    const fixed = flow.indexings.filter(({ length }) => known.open(length.mask).length === 0);
+    const faults = (state: Choices): number => overruns(state.neutral(), fixed);
     if (!given.threads && faults(choices) > 0) {
       // Some array has a size of its own, so the job shrinks to fit it.
       const unavoidable = faults(complete([1, 1, 1]));
@@ -94,6 +104,7 @@ export class Guesser {
       inputs: [...choices.decided].flatMap(([term, range]) =>
         known.decided.has(term) ? [] : { input: term.input!, range },
       ),
+      read: flow.inputs.map(({ input }) => input!),
       rowOf: (input) =>
         this.#rowOf(
           choices,

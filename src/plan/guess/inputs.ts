@@ -19,9 +19,15 @@ export interface Job {
 /** The turns of a loop that repeats work and does not walk data, such as a filter's radius. */
 const FEW_TURNS = 4;
 
+/** The length of an array that data is scaled into, as a histogram is. */
+const BINS = 256;
+
 /** Decides every input that an index or a guard depends on, so that the whole job is done and stays in bounds. */
 export function chooseInputs(choices: Choices, job: Job): void {
   const { limits } = choices.roles;
+  const extents = choices
+    .open(maskOf(limits.map(({ bound }) => bound)))
+    .filter(({ input }) => input!.kind === 'extent');
   const onIds = limits.filter(({ counter }) => varies(counter, Varies.byGroup) && !varies(counter, Varies.byData));
   const isSettled = ({ counter }: Limit): boolean => choices.open(counter.mask & choices.roles.scaling).every(isGrid);
 
@@ -39,8 +45,10 @@ export function chooseInputs(choices: Choices, job: Job): void {
   chooseStrides(choices, job);
   chooseData(choices, job);
   chooseLimits(choices, job, limits);
+  chooseCapacities(choices, job);
   chooseTheRest(choices);
   chooseExtents(choices, job, maskOf(choices.flow.inputs));
+  widenExtents(choices, job, extents);
 }
 
 const isGrid = ({ input }: Term): boolean => input!.kind === 'workgroups';
@@ -177,7 +185,7 @@ function chooseStrides(choices: Choices, { pitchesOf }: Job): void {
       .filter(({ stride }) => varies(stride, input.mask))
       .map(({ index, counter }) => {
         const covered = reach(index, index, without);
-        const pitches = pitchesOf(flow.indexings.find((indexing) => indexing.index === index)!.length);
+        const pitches = flow.indexings.flatMap((use) => (use.index === index ? pitchesOf(use.length) : []));
         const wanted = pitches.find((pitch) => pitch >= covered) ?? covered;
         return least(1, LARGEST, (value) => slopeOf(choices.with(at([input], value)), index, counter) >= wanted) ?? 1;
       });
@@ -221,10 +229,17 @@ function chooseData(choices: Choices, { size }: Job): void {
   }
 }
 
+/** A bound on something that we cannot size, such as a running total, gets room for the whole job. */
+function chooseCapacities(choices: Choices, { size }: Job): void {
+  for (const { counter, bound } of choices.roles.limits) {
+    if (bound.input?.kind !== 'member' || !counter.integer || varies(bound, choices.roles.looping)) continue;
+    for (const input of scalarsIn(choices, bound.mask)) choices.set(input, size);
+  }
+}
+
 /** Offsets, flags and modes: of a few small values, the first that lets the most accesses happen in bounds. */
 function chooseTheRest(choices: Choices): void {
   const { roles, flow } = choices;
-  const counters = maskOf(roles.limits.map(({ counter }) => counter));
   for (const input of scalarsIn(choices, roles.indexing | roles.looping | roles.guarding)) {
     if (input.input!.kind === 'extent') continue;
     const accesses = flow.accesses.filter(({ guard }) => maskOfGuard(guard) & input.mask);
@@ -238,12 +253,8 @@ function chooseTheRest(choices: Choices): void {
       const writes = reached.some((access) => access.writes) ? accesses.length : 0;
       return reached.length + writes - 2 * (overruns(ranges, uses) + negatives);
     };
-    const small = varies(input, roles.looping & ~counters)
-      ? [FEW_TURNS, 1, 0]
-      : input.integer
-        ? [0, 1, 2, 3, 4]
-        : [1, 0.5, 0, -1];
-    const candidates = [...small, 16, 256].filter((value) => value !== 0 || !varies(input, roles.scaling));
+    const small = input.integer ? [0, 1, 2, 3, 4, 16, 256] : [1, 0.5, 0, -1, 16, 256];
+    const candidates = small.filter((value) => value !== 0 || !varies(input, roles.scaling));
     const scores = candidates.map(score);
     choices.set(input, candidates[scores.indexOf(Math.max(...scores))]!);
   }
@@ -256,8 +267,19 @@ function chooseExtents(choices: Choices, { size, threads }: Job, among: bigint):
     if (length.input?.kind !== 'extent') continue;
     const { binding, axis } = length.input;
     const isFlat = product(threads) === threads[0];
+    const isBins = choices.roles.strides.some(
+      ({ counter, stride }) => varies(stride, length.mask) && varies(counter, Varies.byData),
+    );
     const usual =
-      binding.kind === 'buffer' ? size : axis > 1 ? FEW_TURNS : isFlat ? squareRootOf(size) : threads[axis]!;
+      binding.kind === 'buffer'
+        ? isBins
+          ? BINS
+          : size
+        : axis > 1
+          ? FEW_TURNS
+          : isFlat
+            ? squareRootOf(size)
+            : threads[axis]!;
     const reaches = choices.flow.indexings
       .filter((indexing) => indexing.length === length)
       .flatMap((use) => {
@@ -266,5 +288,18 @@ function chooseExtents(choices: Choices, { size, threads }: Job, among: bigint):
         return high < 0 ? [] : high < Math.max(1024 * size, 2 ** 24) ? Math.floor(high) + 1 : usual;
       });
     choices.set(length, reaches.length > 0 ? Math.max(...reaches) : usual);
+  }
+}
+
+/** A guard on an array's own length may be too loose, as when the kernel reads at twice the id that it tests. */
+function widenExtents(choices: Choices, job: Job, lengths: readonly Term[]): void {
+  for (const length of lengths) {
+    const uses = choices.flow.indexings.filter((indexing) => indexing.length === length);
+    const faults = overruns(choices.neutral(), uses);
+    if (faults === 0) continue;
+    const trial = choices.with([]);
+    trial.decided.delete(length);
+    chooseExtents(trial, job, length.mask);
+    if (overruns(trial.neutral(), uses) < faults) choices.set(length, ...trial.decided.get(length)!);
   }
 }

@@ -58,6 +58,10 @@ export class GuessRecord {
       this.note(['buffers', name, 'fill', ...run.member], min === max ? min : { min, max });
       return min === max ? { kind: 'values', values: [min] } : { kind: 'random', min, max };
     }
+    const isRead = this.guessed.read.some(
+      (input) => input.kind === 'member' && input.binding.name === name && isRunOf({ ...input, lane: undefined }, run),
+    );
+    if (!isRead) return defaultPattern(run);
     const value = found?.range[0] ?? plainValue(run);
     const path = ['buffers', name, 'value', ...run.member];
     const lanes = run.lane ? (this.#guesses.get(path.join('.'))!.value as number[]) : [];

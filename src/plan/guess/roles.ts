@@ -19,7 +19,7 @@ export interface Stride {
 }
 
 export interface Roles {
-  /** Guards first, and then what wraps or clamps an index. */
+  /** Guards first, and then what wraps, clamps or normalises an id. */
   readonly limits: readonly Limit[];
   readonly strides: readonly Stride[];
   /** Where a flat number is split into coordinates. */
@@ -34,16 +34,24 @@ export interface Roles {
   readonly data: bigint;
 }
 
-export function findRoles({ indexings, accesses, conditions }: Flow): Roles {
+export function findRoles({ terms, indexings, accesses, conditions }: Flow): Roles {
   const indices = [...new Set(indexings.map(({ index }) => index))];
   const all = [...subterms([...indices, ...conditions])];
   const having = (...operators: Term['operator'][]): Term[] =>
     all.filter(({ operator }) => operators.includes(operator));
   const isUniform = (term: Term): boolean => term.mask !== 0n && !varies(term);
 
-  const divisions = having('/')
-    .map(({ args }) => ({ dividend: args[0]!, divisor: args[1]! }))
-    .filter(({ dividend, divisor }) => varies(dividend) && isUniform(divisor));
+  const rounded = new Set(
+    terms.flatMap(({ operator, args }) => (operator === 'trunc' || operator === 'floor' ? args : [])),
+  );
+  const quotients = terms.filter(({ operator, args }) => operator === '/' && varies(args[0]!) && isUniform(args[1]!));
+  const divisions = quotients
+    .filter((term) => rounded.has(term))
+    .map(({ args }) => ({ dividend: args[0]!, divisor: args[1]! }));
+  // As in `uv = vec2f(id.xy) / size`.
+  const shares = quotients
+    .filter((term) => !rounded.has(term) && varies(term, Varies.byGroup) && !varies(term, Varies.byData))
+    .map(({ args }) => ({ counter: args[0]!, bound: args[1]!, gap: 1 }));
   const divisors = maskOf(divisions.map(({ divisor }) => divisor));
 
   const votes = polarities(accesses.map(({ guard }) => guard));
@@ -70,14 +78,16 @@ export function findRoles({ indexings, accesses, conditions }: Flow): Roles {
 
   const comparisons = having('<', '<=', '==');
   return {
-    limits: [...guards, ...wraps, ...clamps].filter(({ counter, bound }) => varies(counter) && isUniform(bound)),
+    limits: [...guards, ...wraps, ...clamps, ...shares].filter(
+      ({ counter, bound }) => varies(counter) && isUniform(bound),
+    ),
     strides,
     divisions,
     indexing: maskOf(indices),
     looping: maskOf(comparisons.filter(({ args }) => args.some(isLoopCounter))),
     guarding: maskOf(comparisons.filter((term) => !varies(term, Varies.byData))),
     scaling: maskOf([
-      ...having('/', '%').map(({ args }) => args[1]!),
+      ...terms.flatMap(({ operator, args }) => (operator === '/' || operator === '%' ? args[1]! : [])),
       ...having('*').flatMap(({ args }) =>
         bothWays(args).flatMap(([factor, other]) => (isUniform(factor) && other.mask !== 0n ? factor : [])),
       ),

@@ -26,6 +26,7 @@ import { lanewise, Operations, type Value } from './values.ts';
 /** How a kernel's indices and guards follow from its inputs. */
 export interface Flow {
   readonly inputs: readonly Term[];
+  readonly terms: readonly Term[];
   /** By axis: `num_workgroups`, `workgroup_id` and `global_invocation_id`. */
   readonly grid: readonly Term[];
   readonly groupId: readonly Term[];
@@ -115,7 +116,17 @@ class Walk {
 
     const { indexings, accesses } = this.#memory;
     const [iterations, conditions] = [this.#iterations, this.#conditions];
-    this.flow = { inputs: terms.inputs, grid, groupId, globalId, iterations, indexings, accesses, conditions };
+    this.flow = {
+      inputs: terms.inputs,
+      terms: terms.all,
+      grid,
+      groupId,
+      globalId,
+      iterations,
+      indexings,
+      accesses,
+      conditions,
+    };
   }
 
   #oneLaneOnly(): boolean {

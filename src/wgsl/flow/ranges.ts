@@ -10,6 +10,7 @@ const EITHER: Range = [0, 1];
 export class Ranges {
   /** False once the assumptions contradict each other. */
   possible = true;
+  /** On top of what `outer` assumes. */
   readonly #assumed: Map<Term, Range>;
   readonly #cache = new Map<Term, Range>();
   readonly #inner = new Map<Guard, Ranges>();
@@ -17,6 +18,7 @@ export class Ranges {
   constructor(
     private readonly inputRange: (input: Term) => Range,
     assumed: Iterable<readonly [Term, Range]> = [],
+    private readonly outer?: Ranges,
   ) {
     this.#assumed = new Map(assumed);
   }
@@ -35,7 +37,7 @@ export class Ranges {
 
   /** The same, with one term at a value that it may never really take. */
   fixing(term: Term, value: number): Ranges {
-    const ranges = new Ranges(this.inputRange, this.#assumed);
+    const ranges = new Ranges(this.inputRange, [[term, [value, value]]], this);
     ranges.#cache.set(term, [value, value]);
     return ranges;
   }
@@ -43,16 +45,29 @@ export class Ranges {
   of(term: Term): Range {
     let range = this.#cache.get(term);
     if (!range) {
-      const [low, high] = this.#compute(term);
-      const [least, most] = this.#assumed.get(term) ?? ANYTHING;
-      range = [low > least ? low : least, high < most ? high : most]; // So written that NaN gives way.
+      if (this.outer && !this.#bearsOn(term)) range = this.outer.of(term);
+      else {
+        const [low, high] = this.#compute(term);
+        const [least, most] = this.#assumedOf(term);
+        range = [low > least ? low : least, high < most ? high : most]; // So written that NaN gives way.
+      }
       this.#cache.set(term, range);
     }
     return range;
   }
 
+  /** A term can be made of another only if it is no older and varies with all that the other does. */
+  #bearsOn({ id, mask }: Term): boolean {
+    for (const part of this.#assumed.keys()) if (part.id <= id && (part.mask & mask) === part.mask) return true;
+    return false;
+  }
+
+  #assumedOf(term: Term): Range {
+    return this.#assumed.get(term) ?? (this.outer ? this.outer.#assumedOf(term) : ANYTHING);
+  }
+
   #assuming(condition: Term, truth: number): Ranges {
-    const ranges = new Ranges(this.inputRange, this.#assumed);
+    const ranges = new Ranges(this.inputRange, [], this);
     ranges.#narrow(condition, truth, truth);
     return ranges;
   }

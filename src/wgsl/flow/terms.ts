@@ -54,6 +54,11 @@ export class Terms {
   readonly #known = new Map<string, Term>();
   #count = 0;
 
+  /** Every term of arithmetic or logic so far. */
+  get all(): Term[] {
+    return [...this.#known.values()];
+  }
+
   constant(value: number): Term {
     return this.#shared(`${value}`, () => ({ ...this.#term('constant', []), value, integer: Number.isInteger(value) }));
   }

@@ -16,6 +16,7 @@ const STOPS: Record<Timing['stopped'], string> = {
 
 const BYTES: Record<BenchResult['bytesFrom'], string> = {
   declared: 'declared in the run block',
+  measured: 'counted in an instrumented run',
   bound: 'the size of the buffers that are bound',
 };
 
