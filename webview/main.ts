@@ -40,13 +40,6 @@ const host = createBirpc<ShellHostApi, ShellApi>(shell, {
   timeout: -1,
 });
 
-const inspector = mountInspector(document.getElementById('root')!, {
-  cancel: () => void host.cancel(),
-  reveal: (id) => void host.reveal(id),
-  rerun: (id) => void host.rerun(id),
-  forget: (id) => void host.forget(id),
-  measureBandwidth: () => void host.measureBandwidth(),
-  openExample: () => void host.openExample(),
-});
+const inspector = mountInspector(document.getElementById('root')!, host);
 
 void host.ready();

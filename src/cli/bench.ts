@@ -18,7 +18,7 @@ export async function bench(path: string, options: BenchFlags): Promise<void> {
     const reports = [];
     for (const shader of shaders) {
       const job = { ...shader.job(), entry, quick };
-      const { adapter, results } = await run((client, control) => client.bench(job, control), shader);
+      const { adapter, results } = await run((client, control) => client.run('bench', job, control), shader);
       reports.push({ adapter, results: results.map((result) => ({ shader: shader.name || undefined, ...result })) });
     }
     return { adapter: reports[0]!.adapter, results: reports.flatMap(({ results }) => results) };

@@ -3,20 +3,21 @@ import { requestFullDevice } from '../device/request.ts';
 import { DeviceError } from '../device/scope.ts';
 import { submitAndRead } from '../device/submit.ts';
 import { createTimer, type Timer } from '../device/timer.ts';
-import { benchKernel } from '../kernel/bench/bench.ts';
 import { type Ceiling, measureCeiling } from '../kernel/bench/ceiling.ts';
-import { PROFILES, type Rig, stage } from '../kernel/bench/rig.ts';
-import { compileModule } from '../kernel/compile.ts';
-import { chooseKernels } from '../plan/kernels.ts';
-import type { BenchJob } from '../protocol/engine.ts';
-import type { AdapterReport, BandwidthReport, BenchReport, Runtime } from '../protocol/results.ts';
-import { measureBytes } from '../trace/bytes.ts';
-import { Shader } from '../wgsl/shader.ts';
+import { PROFILES, type Rig } from '../kernel/bench/rig.ts';
+import type { AdapterReport, Runtime } from '../protocol/results.ts';
 import { reportAdapter } from './adapter.ts';
 
-type Checkpoint = Rig['checkpoint'];
+export type Checkpoint = Rig['checkpoint'];
 
-/** The jobs that every door calls, on one device. Run one at a time: two would be timing each other. */
+/** What does each of the protocol's `Jobs`. */
+export type Handlers<Jobs> = {
+  readonly [Name in keyof Jobs]: Jobs[Name] extends (input: infer Input) => infer Output
+    ? (input: Input, engine: Engine, checkpoint: Checkpoint) => Output | Promise<Output>
+    : never;
+};
+
+/** One device, and what its jobs share. Run them one at a time: two would be timing each other. */
 export class Engine {
   #ceiling?: Ceiling;
 
@@ -37,32 +38,14 @@ export class Engine {
     return new Engine(device, reportAdapter(device, runtime), await createTimer(device));
   }
 
-  async bench(job: BenchJob, checkpoint: Checkpoint = () => {}): Promise<BenchReport> {
-    const rig = this.#rig(checkpoint, job.quick);
-    // Our parser refuses what is too large to try. After that the compiler speaks first: its errors are the better ones.
-    const shader = new Shader(job.source);
-    const module = await compileModule(this.device, job.source);
-    const kernels = chooseKernels(job, shader);
-
-    const share = (this.#ceiling ? 1 : 0.85) / kernels.length;
-    const results = [];
-    for (const [i, kernel] of kernels.entries()) {
-      results.push(await benchKernel(stage(rig, i * share, (i + 1) * share), module, kernel, measureBytes));
-    }
-    const ceiling = this.#ceiling ?? (await measureCeiling(stage(rig, 0.85, 1)));
+  /** Measured once, unless only quickly. */
+  async ceiling(rig: Rig, { afresh = false } = {}): Promise<Ceiling> {
+    const ceiling = (!afresh && this.#ceiling) || (await measureCeiling(rig));
     if (!rig.quick) this.#ceiling = ceiling;
-    return {
-      adapter: this.adapter,
-      results: results.map((result) => ({ ...result, peakGbPerSecond: ceiling.gbPerSecond })),
-    };
+    return ceiling;
   }
 
-  async bandwidth(checkpoint: Checkpoint = () => {}): Promise<BandwidthReport> {
-    this.#ceiling = await measureCeiling(this.#rig(checkpoint));
-    return { adapter: this.adapter, ...this.#ceiling };
-  }
-
-  #rig(checkpoint: Checkpoint, quick = false): Rig {
+  rig(checkpoint: Checkpoint = () => {}, quick = false): Rig {
     const profile = this.adapter.software ? PROFILES.software : PROFILES.hardware;
     return { device: this.device, timer: this.timer, profile, quick, checkpoint };
   }

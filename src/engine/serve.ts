@@ -3,7 +3,8 @@ import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import type { Channel } from '../protocol/client.ts';
 import type { DoorApi, EngineApi, Failure, Outcome } from '../protocol/engine.ts';
 import type { Runtime } from '../protocol/results.ts';
-import { Engine } from './engine.ts';
+import { type Checkpoint, Engine } from './engine.ts';
+import { handlers } from './jobs.ts';
 
 /** Progress is told no more often than the eye can follow. */
 const PROGRESS_INTERVAL_MS = 100;
@@ -35,10 +36,7 @@ export function serveEngine(channel: Channel, gpu: GPU | undefined, runtime: Run
     }
   }
 
-  function enqueue<T>(
-    id: number,
-    job: (engine: Engine, checkpoint: (message: string, fraction: number) => void) => Promise<T>,
-  ): Promise<Outcome<T>> {
+  function enqueue<T>(id: number, job: (engine: Engine, checkpoint: Checkpoint) => Promise<T>): Promise<Outcome<T>> {
     let told = -Infinity;
     const checkpoint = (message: string, fraction: number): void => {
       if (!wanted.has(id)) throw new Cancelled();
@@ -50,7 +48,7 @@ export function serveEngine(channel: Channel, gpu: GPU | undefined, runtime: Run
     const outcome = queue.then(() =>
       settle((engine) => {
         if (!engine) throw new GpuMemoryError('This runtime has no WebGPU adapter.');
-        checkpoint('Compiling', 0);
+        checkpoint('Starting', 0);
         return job(engine, checkpoint);
       }),
     );
@@ -60,8 +58,7 @@ export function serveEngine(channel: Channel, gpu: GPU | undefined, runtime: Run
 
   const api: EngineApi = {
     open: () => settle((engine) => engine?.adapter ?? null),
-    bench: (id, job) => enqueue(id, (engine, checkpoint) => engine.bench(job, checkpoint)),
-    bandwidth: (id) => enqueue(id, (engine, checkpoint) => engine.bandwidth(checkpoint)),
+    run: (id, name, input) => enqueue(id, (engine, checkpoint) => handlers[name](input, engine, checkpoint) as never),
     cancel: (id) => void wanted.delete(id),
   };
   const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress'] });

@@ -1,9 +1,11 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
+import { GpuMemoryError } from '../layout/errors.ts';
 import type { EngineClient, JobOptions } from '../protocol/client.ts';
 import type { Outcome, Progress } from '../protocol/engine.ts';
 import type { Activity } from '../protocol/panel.ts';
 import type { OpenShader } from '../source/open.ts';
+import type { Panel } from './panel.ts';
 import { settings } from './settings.ts';
 import { describeFailure, inert } from './text.ts';
 
@@ -42,7 +44,7 @@ export class Jobs implements vscode.Disposable {
 
   constructor(
     private readonly engine: () => Promise<EngineClient>,
-    private readonly inspectorVisible: () => boolean,
+    private readonly panel: Panel,
   ) {}
 
   /** The job under way, or else the last one if it failed. */
@@ -58,6 +60,11 @@ export class Jobs implements vscode.Disposable {
 
   /** Asking again for a job under way joins it, unless its text has changed: then the new job replaces it. */
   submit<T>(job: Job<T>): Promise<Outcome<T>> {
+    // Every job passes through here, so that none can run in an untrusted workspace.
+    if (!vscode.workspace.isTrusted) {
+      throw new GpuMemoryError('Nothing runs on the GPU in Restricted Mode. Trust this workspace first.');
+    }
+    this.panel.reveal();
     const earlier = this.#tickets.get(job.key);
     if (earlier && earlier.source === job.shader?.wgsl) return earlier.outcome as Promise<Outcome<T>>;
     earlier?.controller.abort();
@@ -110,8 +117,7 @@ export class Jobs implements vscode.Disposable {
       const message = describeFailure(outcome, job.shader);
       this.#failed = { status: 'failed', title, message };
       // A mistake in the source is already marked there and spelled out in the inspector.
-      if (outcome.problems.length === 0 || !this.inspectorVisible())
-        void vscode.window.showErrorMessage(inert(message));
+      if (outcome.problems.length === 0 || !this.panel.isVisible) void vscode.window.showErrorMessage(inert(message));
     }
     job.finish(outcome);
     return outcome;

@@ -11,7 +11,7 @@ export class Panel implements vscode.Disposable {
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly host: HostApi,
+    private readonly host: () => HostApi,
   ) {}
 
   get isOpen(): boolean {
@@ -22,9 +22,9 @@ export class Panel implements vscode.Disposable {
     return this.#open?.view.visible ?? false;
   }
 
-  update(state: PanelState): void {
-    this.#state = state;
-    void this.#open?.page.shell.update(state);
+  update(changed: Partial<PanelState>): void {
+    this.#state = { ...this.#state, ...changed };
+    void this.#open?.page.shell.update(changed);
   }
 
   /** Turns the inspector to `subject`, now or when it next opens. */
@@ -64,7 +64,7 @@ export class Panel implements vscode.Disposable {
       this.update(this.#state);
       if (this.#subject) this.show(this.#subject);
     };
-    const page = new Page(view.webview, folder, this.host, restore);
+    const page = new Page(view.webview, folder, this.host(), restore);
     view.onDidDispose(() => {
       this.#open = undefined;
       page.close();

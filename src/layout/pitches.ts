@@ -3,6 +3,7 @@ import { LayoutError, OutOfBoundsError } from './errors.ts';
 import { type ElementType, requireFixedSize, strideOf } from './types.ts';
 
 /** One number for each of `D` dimensions, slowest first. (The tuple makes TypeScript infer `D` from a literal.) */
+// eslint-disable-next-line @typescript-eslint/no-redundant-type-constituents
 export type Extents<D extends number = number> = (readonly number[] | readonly [number, ...number[]]) & {
   readonly length: D;
 };

@@ -1,6 +1,7 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { BenchJob, DoorApi, EngineApi, Outcome, Progress } from './engine.ts';
-import type { AdapterReport, BandwidthReport, BenchReport } from './results.ts';
+import type { DoorApi, EngineApi, Outcome, Progress } from './engine.ts';
+import type { InputOf, JobName, OutputOf } from './jobs.ts';
+import type { AdapterReport } from './results.ts';
 
 /** A two-way pipe for structured-cloneable messages. */
 export interface Channel {
@@ -44,12 +45,12 @@ export class EngineClient {
     return this.#run(() => this.#rpc.open(), options);
   }
 
-  bench(job: BenchJob, options: JobOptions = {}): Promise<Outcome<BenchReport>> {
-    return this.#run((id) => this.#rpc.bench(id, job), options);
-  }
-
-  bandwidth(options: JobOptions = {}): Promise<Outcome<BandwidthReport>> {
-    return this.#run((id) => this.#rpc.bandwidth(id), options);
+  run<Name extends JobName>(
+    name: Name,
+    input: InputOf<Name>,
+    options: JobOptions = {},
+  ): Promise<Outcome<OutputOf<Name>>> {
+    return this.#run((id) => this.#rpc.run(id, name, input) as Promise<Outcome<OutputOf<Name>>>, options);
   }
 
   /** Ends the home. Jobs under way fail with `reason`. */

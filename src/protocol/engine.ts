@@ -1,16 +1,6 @@
 import type { Problem } from '../layout/errors.ts';
-import type { AdapterReport, BandwidthReport, BenchReport } from './results.ts';
-
-export interface BenchJob {
-  /** The shader's text, saved or not. */
-  readonly source: string;
-  /** The text of a separate run block, whose keys replace those of the shader's own. */
-  readonly config?: string;
-  /** By default, those that the run block names, or else all. */
-  readonly entry?: string;
-  /** A few samples, on small default sizes. */
-  readonly quick?: boolean;
-}
+import type { InputOf, JobName, OutputOf } from './jobs.ts';
+import type { AdapterReport } from './results.ts';
 
 export interface Progress {
   readonly message: string;
@@ -34,9 +24,7 @@ export type Outcome<T> = { readonly status: 'done'; readonly value: T } | { read
 export interface EngineApi {
   /** Opens the device and proves it with a read-back. Null where this home has no adapter. */
   open(): Promise<Outcome<AdapterReport | null>>;
-  bench(id: number, job: BenchJob): Promise<Outcome<BenchReport>>;
-  /** Measures the ceiling afresh. */
-  bandwidth(id: number): Promise<Outcome<BandwidthReport>>;
+  run<Name extends JobName>(id: number, name: Name, input: InputOf<Name>): Promise<Outcome<OutputOf<Name>>>;
   /** Takes effect between two submissions: nothing stops a running dispatch. */
   cancel(id: number): void;
 }

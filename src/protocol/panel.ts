@@ -21,7 +21,7 @@ export type Activity =
 export interface PanelState {
   readonly runs: readonly KernelRun[];
   readonly bandwidth?: BandwidthReport;
-  readonly activity?: Activity;
+  readonly activity?: Activity | null;
 }
 
 /** What the user asked to see. */
@@ -33,18 +33,24 @@ export type Subject =
 
 /** What the extension asks of the inspector. */
 export interface PanelApi {
-  update(state: PanelState): void;
+  /** Null clears a key: undefined would not survive the trip. */
+  update(changed: Partial<PanelState>): void;
   show(subject: Subject): void;
 }
 
-/** What the inspector asks of the extension. */
-export interface HostApi {
+export interface ShellRequests {
   cancel(): void;
+  openExample(): unknown;
+}
+
+export interface BenchRequests {
   /** Opens a run's entry point in the editor. */
-  reveal(id: string): void;
-  rerun(id: string): void;
+  reveal(id: string): unknown;
+  rerun(id: string): unknown;
   /** Takes a run off the chart. */
   forget(id: string): void;
-  measureBandwidth(): void;
-  openExample(): void;
+  measureBandwidth(): unknown;
 }
+
+/** What the inspector asks of the extension. */
+export type HostApi = ShellRequests & BenchRequests;

@@ -1,7 +1,7 @@
 // A trace's job and its report: plain data of a bounded size. Spans are offsets in the job's source.
 
 import type { Problem, Span } from '../layout/errors.ts';
-import type { BenchJob } from './engine.ts';
+import type { BenchJob } from './bench.ts';
 import type { AdapterReport, Triple } from './results.ts';
 
 /** The hardware that a trace's counters are worked out for, whatever adapter it runs on. */

@@ -35,10 +35,10 @@ export class Store implements PanelApi {
 
   constructor(readonly host: HostApi) {}
 
-  update(state: PanelState): void {
+  update(changed: Partial<PanelState>): void {
     const before = JSON.stringify(this.run.value?.result.buffers);
     batch(() => {
-      this.state.value = state;
+      this.state.value = { ...this.state.value, ...changed };
       if (JSON.stringify(this.run.value?.result.buffers) !== before) this.#shelveRun();
     });
   }

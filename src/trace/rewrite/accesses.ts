@@ -99,6 +99,7 @@ export class Accesses {
         if (!reference.inert) this.#add(node, { kinds: ['load'], hook: node });
         return this.#visitIndices(node);
       }
+      default:
     }
     for (const child of childrenOf(node)) this.#visit(child);
   }

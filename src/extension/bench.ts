@@ -1,13 +1,15 @@
 import * as vscode from 'vscode';
 import { GpuMemoryError, SourceError } from '../layout/errors.ts';
-import type { Failure, Outcome } from '../protocol/engine.ts';
+import type { Outcome } from '../protocol/engine.ts';
+import type { BenchRequests } from '../protocol/panel.ts';
 import type { BandwidthReport, BenchReport } from '../protocol/results.ts';
-import type { Job, Jobs } from './jobs.ts';
+import type { Feature, Services } from './feature.ts';
+import type { Jobs } from './jobs.ts';
+import { registerLenses } from './lenses.ts';
 import type { Panel } from './panel.ts';
 import type { Results } from './results.ts';
-import { editOf } from './diagnostics.ts';
+import { findShader, refuse } from './runnable.ts';
 import {
-  filesFor,
   kernelId,
   kernelsOf,
   pickKernel,
@@ -19,10 +21,35 @@ import {
   snapshots,
   uriOf,
 } from './shaders.ts';
-import { describeFailure, describeProblems, inert } from './text.ts';
+import { describeFailure } from './text.ts';
+
+export function benchFeature({ jobs, results, panel }: Services): Feature<BenchRequests> {
+  const commands = new Commands(jobs, results, panel);
+  const measureBandwidth = (): Promise<unknown> => commands.measureBandwidth();
+  return {
+    commands: {
+      // The title button's second argument is its editor group.
+      benchmark: (uri?: vscode.Uri, entry?: unknown, shader?: string) =>
+        commands.benchmark(uri, typeof entry === 'string' ? entry : undefined, shader),
+      inspectLayout: () => commands.inspectLayout(),
+      measureBandwidth,
+      showRun: (id: string) => commands.showRun(id),
+    },
+    host: {
+      reveal: (id) => commands.revealRun(id),
+      rerun: (id) => commands.rerun(id),
+      forget: (id) => results.forget(id),
+      measureBandwidth,
+    },
+    subscriptions: [
+      results.onDidChange(() => panel.update({ runs: results.runs, bandwidth: results.bandwidth })),
+      registerLenses(jobs, results),
+    ],
+  };
+}
 
 /** What the user can ask for, from the palette, a lens or the inspector. */
-export class Commands {
+class Commands {
   constructor(
     private readonly jobs: Jobs,
     private readonly results: Results,
@@ -41,10 +68,10 @@ export class Commands {
   }
 
   measureBandwidth(): Promise<Outcome<BandwidthReport>> {
-    return this.#submit({
+    return this.jobs.submit({
       key: 'bandwidth',
       title: 'Device bandwidth',
-      run: (engine, options) => engine.bandwidth(options),
+      run: (engine, options) => engine.run('bandwidth', null, options),
       finish: (outcome) => {
         if (outcome.status !== 'done') return;
         this.results.setBandwidth(outcome.value);
@@ -66,11 +93,6 @@ export class Commands {
       throw error instanceof SourceError ? new GpuMemoryError(describeFailure(error, shader)) : error;
     }
     this.panel.reveal();
-  }
-
-  openInspector(): void {
-    if (!this.panel.isOpen) this.panel.show({ kind: 'calculator' });
-    this.panel.reveal({ focus: true });
   }
 
   showRun(id: string): void {
@@ -98,11 +120,11 @@ export class Commands {
   async #benchmark(shader: Snapshot, entry?: string): Promise<Outcome<BenchReport>> {
     return (
       refuse(shader) ??
-      this.#submit({
+      this.jobs.submit({
         key: kernelId(shader, entry),
         title: `Benchmark of ${entry ?? shader.name}`,
         shader: shader.shader,
-        run: (engine, options) => engine.bench({ ...shader.shader.job(), entry }, options),
+        run: (engine, options) => engine.run('bench', { ...shader.shader.job(), entry }, options),
         finish: (outcome) => {
           if (outcome.status === 'failed') this.results.addFailure(shader, entry, outcome);
           if (outcome.status !== 'done') return;
@@ -112,40 +134,4 @@ export class Commands {
       })
     );
   }
-
-  /** Every job passes through here, so that none can run in an untrusted workspace. */
-  #submit<T>(job: Job<T>): Promise<Outcome<T>> {
-    if (!vscode.workspace.isTrusted) {
-      throw new GpuMemoryError('Nothing runs on the GPU in Restricted Mode. Trust this workspace first.');
-    }
-    this.panel.reveal();
-    return this.jobs.submit(job);
-  }
-}
-
-/** The shader of that name, or else the first with the entry point. */
-async function findShader(document: vscode.TextDocument, entry?: string, name?: string): Promise<Snapshot> {
-  const all = await snapshots(document, filesFor(document, 0));
-  const found =
-    all.find(({ shader }) => shader.name === (name ?? '') || shader.name === '') ??
-    (name === undefined
-      ? kernelsOf(all).find((kernel) => (entry ?? kernel.name) === kernel.name)?.snapshot
-      : undefined);
-  if (!found) throw new GpuMemoryError('That shader is no longer in this file.');
-  return found;
-}
-
-/** Says all that a shader lacks, with no GPU started, and offers the edit that helps. Undefined if it lacks nothing. */
-function refuse(snapshot: Snapshot): Failure | undefined {
-  const { shader } = snapshot;
-  if (shader.problems.length === 0) return undefined;
-  const message = describeProblems(shader.problems, shader);
-  const fix = shader.definesFix ?? shader.problems.find((problem) => problem.fix)?.fix;
-  void vscode.window.showErrorMessage(inert(message), ...(fix ? [inert(fix.title)] : [])).then(async (chosen) => {
-    const document = chosen && (await vscode.workspace.openTextDocument(snapshot.uri));
-    if (!fix || !document || document.getText() !== fix.at.file.text) return;
-    await vscode.workspace.applyEdit(editOf(snapshot.uri, fix));
-    await showShader(document, rangeOf(fix.at));
-  });
-  return { status: 'failed', message, problems: [] };
 }

@@ -1,0 +1,43 @@
+import * as vscode from 'vscode';
+import { GpuMemoryError } from '../layout/errors.ts';
+import type { HostApi } from '../protocol/panel.ts';
+import type { Jobs } from './jobs.ts';
+import type { Panel } from './panel.ts';
+import type { Results } from './results.ts';
+import type { Runtimes } from './runtimes.ts';
+import { inert } from './text.ts';
+
+/** What every feature of the extension builds on. */
+export interface Services {
+  readonly context: vscode.ExtensionContext;
+  readonly jobs: Jobs;
+  readonly panel: Panel;
+  readonly results: Results;
+  readonly runtimes: Runtimes;
+}
+
+type Action = (...args: never[]) => unknown;
+
+export interface Feature<Host extends Partial<HostApi> = object> {
+  /** By their names after `gpuMemory.`. */
+  readonly commands: Readonly<Record<string, Action>>;
+  /** Its share of what the inspector can ask for. */
+  readonly host: Host;
+  readonly subscriptions: readonly vscode.Disposable[];
+}
+
+/** Each action shows a mistake that the user can fix as a plain message, where VS Code would report a failed command. */
+export function explaining<Actions extends object>(actions: Actions): Actions {
+  const explained = Object.entries(actions).map(([name, action]: [string, Action]) => [
+    name,
+    async (...args: never[]) => {
+      try {
+        return await action(...args);
+      } catch (error) {
+        if (!(error instanceof GpuMemoryError)) throw error;
+        void vscode.window.showErrorMessage(inert(error.message));
+      }
+    },
+  ]);
+  return Object.fromEntries(explained) as Actions;
+}

@@ -1,0 +1,8 @@
+import type { BenchJobs } from './bench.ts';
+
+/** Everything that a door can ask the engine to do. A job is written as a function from its input to its output. */
+export type JobApi = BenchJobs;
+
+export type JobName = keyof JobApi;
+export type InputOf<Name extends JobName> = Parameters<JobApi[Name]>[0];
+export type OutputOf<Name extends JobName> = ReturnType<JobApi[Name]>;
