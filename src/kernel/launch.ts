@@ -1,9 +1,9 @@
 import type { Commands } from '../device/commands.ts';
 import { limitsOf } from '../device/limits.ts';
 import { streamOf } from '../device/stream.ts';
-import { ceilDiv, roundDown, roundUp, sum } from '../layout/arithmetic.ts';
+import { ceilDiv, sum } from '../layout/arithmetic.ts';
 import { SourceError } from '../layout/errors.ts';
-import { type DataPitches, MAX_DIMENSIONS } from '../layout/pitches.ts';
+import type { DataPitches } from '../layout/pitches.ts';
 import type { ElementType } from '../layout/types.ts';
 import { type Access, schedule } from '../memory/allocation.ts';
 import type { DevicePtr } from '../memory/device-ptr.ts';
@@ -13,18 +13,11 @@ import type { AnyDeviceMemory } from '../memory/memory.ts';
 import type { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Overrides } from '../wgsl/constants.ts';
 import { type Binding, type EntryPoint, Shader } from '../wgsl/shader.ts';
-import { FAULT_HEADER_WORDS } from './launch/accessors.ts';
 import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
-import {
-  bind,
-  type Cluster,
-  cluster,
-  needsScratch,
-  plainRange,
-  type Range,
-  requireNoAliases,
-} from './launch/bindings.ts';
-import { canFault, linkedSource, paramStarts, undeclaredNames } from './launch/source.ts';
+import { bind, cluster, needsScratch, plainRange, type Range, requireNoAliases } from './launch/bindings.ts';
+import { type Call, encodeParams, link, NO_FAULT, throwFault } from './launch/call.ts';
+import { describe, type DescribedLaunch } from './launch/describe.ts';
+import { canFault, undeclaredNames } from './launch/source.ts';
 
 export interface KernelOptions {
   /** Needed where the source has several compute entry points. */
@@ -45,6 +38,8 @@ export type KernelArgument =
   | ScalarOrPointer
   | GPUBindingResource;
 
+export type KernelArguments = Readonly<Record<string, KernelArgument>>;
+
 /** The kernel as compiled for one set of argument types and one way of sharing bindings. */
 interface Variant {
   readonly pipeline: GPUComputePipeline;
@@ -52,9 +47,6 @@ interface Variant {
   /** Whether the device has accepted a launch of it. */
   proven?: boolean;
 }
-
-/** The header, an index, and the word that is claimed. */
-const NO_FAULT = new Uint32Array(roundUp(FAULT_HEADER_WORDS + MAX_DIMENSIONS + 1, 4));
 
 /**
  * A compute entry point that takes the memory types as arguments. An argument named like one of the shader's
@@ -66,6 +58,7 @@ export class Kernel {
   /** Those of the whole module, which this entry point may not use. */
   readonly #declared: ReadonlySet<string>;
   readonly #firstBinding: number;
+  readonly #overrides: Overrides;
   readonly #constants: Record<string, number>;
   readonly #reader: ArgumentReader;
   readonly #variants = new Map<string, Variant>();
@@ -93,6 +86,7 @@ export class Kernel {
     );
     const all = shader.bindingsIn();
     this.#entry = found;
+    this.#overrides = overrides;
     this.#bindings = found.bindings;
     this.#declared = new Set(all.map(({ name }) => name));
     this.#firstBinding = Math.max(0, ...all.map(({ group, binding }) => (group === 0 ? binding + 1 : 0)));
@@ -101,33 +95,24 @@ export class Kernel {
   }
 
   /** Runs the kernel in program order. It rejects if the device refuses it, or an accessor goes out of bounds. */
-  async launch(grid: Grid, values: Readonly<Record<string, KernelArgument>> = {}): Promise<void> {
+  async launch(grid: Grid, values: KernelArguments = {}): Promise<void> {
     const { device } = this;
-    const workgroups = this.#workgroups(grid);
-    const names = Object.keys(values).filter((name) => !this.#declared.has(name));
-    const args = names.map((name) => this.#readArgument(name, values[name]));
-    const clusters = cluster(
-      device,
-      args.flatMap(({ range }) => range ?? []),
-    );
-    const plain = this.#bindings.map((binding) => this.#readBinding(binding, values[binding.name]));
-    const ranges = [...clusters, ...plain.filter((resource) => 'allocation' in resource)];
-    requireNoAliases(ranges);
-
+    const call = this.#resolve(grid, values);
+    const { workgroups, args, clusters, plain, ranges, allocations } = call;
     const key = JSON.stringify([
       args.map(({ signature }) => signature),
       clusters.map(({ name, cell }) => [name, cell]),
     ]);
     let report: Uint32Array | undefined;
     const work = (commands: Commands): void => {
-      const { pipeline, layouts } = this.#variant(key, args, clusters);
+      const { pipeline, layouts } = this.#variant(key, call);
       const entries = layouts.map((): GPUBindGroupEntry[] => []);
       this.#bindings.forEach(({ group, binding }, i) => {
         const given = plain[i]!;
         entries[group]!.push({ binding, resource: 'allocation' in given ? bind(commands, given, ranges) : given });
       });
       const ours = [
-        ...(args.length > 0 ? [encodeParams(commands, args, clusters)] : []),
+        ...(args.length > 0 ? [encodeParams(commands, call)] : []),
         ...clusters.map((each) => bind(commands, each, ranges)),
         ...(canFault(args)
           ? [commands.exchange(NO_FAULT, (words) => (report = words[0] ? words.slice() : undefined))]
@@ -139,11 +124,6 @@ export class Kernel {
     };
 
     // What may yet be refused goes alone, so that it takes no other work with it. So does the caller's own resource.
-    const allocations = [...ranges, ...args.flatMap(({ pointee }) => pointee ?? [])].map(
-      ({ allocation }) => allocation,
-    );
-    const stranger = allocations.find((allocation) => allocation.device !== device);
-    if (stranger) throw new ArgumentError(`"${stranger.name}" is on another device than the kernel`);
     const routine =
       this.#variants.get(key)?.proven && allocations.length > 0 && plain.every((given) => 'allocation' in given);
     const scratch = sum(ranges.map((range) => (needsScratch(range, ranges) ? range.size : 0)));
@@ -157,14 +137,36 @@ export class Kernel {
     const variant = this.#variants.get(key);
     if (variant) variant.proven = true;
 
-    if (!report) return;
-    const [form, id, ...index] = report;
-    try {
-      args[id!]!.explain!(form!, index);
-    } catch (error) {
-      (error as Error).message = `kernel ${this.#entry.name}, argument ${names[id!]}: ${(error as Error).message}`;
-      throw error;
-    }
+    if (report) throwFault(call, report);
+  }
+
+  /**
+   * Describes a launch without running it, for the tools that time and trace kernels.
+   * @internal
+   */
+  async describe(grid: Grid, values: KernelArguments = {}): Promise<DescribedLaunch> {
+    return describe(this.device, this.#resolve(grid, values));
+  }
+
+  #resolve(grid: Grid, values: KernelArguments): Call {
+    const { device } = this;
+    const workgroups = this.#workgroups(grid);
+    const names = Object.keys(values).filter((name) => !this.#declared.has(name));
+    const args = names.map((name) => this.#readArgument(name, values[name]));
+    const clusters = cluster(
+      device,
+      args.flatMap(({ range }) => range ?? []),
+    );
+    const plain = this.#bindings.map((binding) => this.#readBinding(binding, values[binding.name]));
+    const ranges = [...clusters, ...plain.filter((resource) => 'allocation' in resource)];
+    requireNoAliases(ranges);
+    const allocations = [...ranges, ...args.flatMap(({ pointee }) => pointee ?? [])].map(
+      ({ allocation }) => allocation,
+    );
+    const stranger = allocations.find((allocation) => allocation.device !== device);
+    if (stranger) throw new ArgumentError(`"${stranger.name}" is on another device than the kernel`);
+    const kernel = { entry: this.#entry, overrides: this.#overrides, firstBinding: this.#firstBinding };
+    return { kernel, workgroups, names, args, clusters, plain, ranges, allocations };
   }
 
   #readArgument(name: string, value: unknown): Argument {
@@ -198,46 +200,23 @@ export class Kernel {
     }) as [number, number, number];
   }
 
-  #variant(key: string, args: readonly Argument[], clusters: readonly Cluster[]): Variant {
+  #variant(key: string, call: Call): Variant {
     let variant = this.#variants.get(key);
     if (!variant) {
       const { name: label } = this.#entry;
       const module = this.device.createShaderModule({
         label,
-        code: linkedSource(this.#entry, args, clusters, this.#firstBinding),
+        code: link(call).text,
       });
       const pipeline = this.device.createComputePipeline({
         label,
         layout: 'auto',
         compute: { module, entryPoint: label, constants: this.#constants },
       });
-      const length = Math.max(args.length > 0 ? 1 : 0, ...this.#bindings.map(({ group }) => group + 1));
+      const length = Math.max(call.args.length > 0 ? 1 : 0, ...this.#bindings.map(({ group }) => group + 1));
       variant = { pipeline, layouts: Array.from({ length }, (_, group) => pipeline.getBindGroupLayout(group)) };
       this.#variants.set(key, variant);
     }
     return variant;
   }
-}
-
-function encodeParams(commands: Commands, args: readonly Argument[], clusters: readonly Cluster[]): GPUBufferBinding {
-  const starts = paramStarts(args);
-  const words = new Uint32Array(starts.at(-1)!);
-  args.forEach(({ params, range }, i) => {
-    words.set(params, starts[i]);
-    if (range) words[starts[i]!] = range.offset - clusters.find(({ members }) => members.includes(range))!.offset;
-  });
-  const window = commands.constants(words);
-  args.forEach(({ pointee }, i) => {
-    if (!pointee) return;
-    const start = roundDown(pointee.offset, 4);
-    const size = roundUp(pointee.offset + pointee.type.size, 4) - start;
-    commands.encoder.copyBufferToBuffer(
-      pointee.allocation.buffer,
-      start,
-      window.buffer,
-      window.offset + 4 * (starts[i]! + 4),
-      size,
-    );
-  });
-  return window;
 }

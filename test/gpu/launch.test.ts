@@ -151,3 +151,21 @@ test("a kernel that does not compile rejects each time with the author's line, a
   for (let i = 0; i < 2; i++) await expect(broken.launch(once, { p })).rejects.toThrow(/:2:\d+.*missing/);
   expect(await p.deref().read()).toBe(4);
 });
+
+test('a described launch compiles, places each argument, maps spans back and runs nothing', async () => {
+  using memory = new DeviceMemory(device, f32, [4, 5], { align: 256 });
+  const source = `@compute @workgroup_size(8) fn main(@builtin(local_invocation_index) i: u32) { m_store(0, i, k_get()); }`;
+  const values = { m: memory.region([1, 1], [2, 3]), k: new gm.ScalarOrPointer(f32, 7) };
+  using launch = await new Kernel(device, source).describe({ threads: 9 }, values);
+
+  const code = launch.entry.shader.source;
+  expect((await device.createShaderModule({ code }).getCompilationInfo()).messages).toEqual([]);
+  expect(launch.workgroups).toEqual([2, 1, 1]);
+  expect([...launch.resources.keys()].sort()).toEqual(launch.entry.bindings.map(({ name }) => name).sort());
+  const [{ binding, lead, layout }] = launch.arguments;
+  expect([launch.resources.get(binding).offset + lead, layout.shape]).toEqual([260, [2, 3]]);
+  const span = (text) => ({ start: text.indexOf('k_get'), end: text.indexOf('k_get') + 5 });
+  expect(launch.locate(span(code))).toEqual(span(source));
+  expect(launch.locate({ start: code.length - 5, end: code.length })).toBeUndefined();
+  expect(await memory.toArray()).toEqual(Array(20).fill(0));
+});

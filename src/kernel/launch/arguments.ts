@@ -117,7 +117,15 @@ export class ArgumentReader {
     return {
       ...shared,
       params: [0, layout.count, linear ? size / layout.stride : 0, ...layout.shape, ...pitches],
-      range: { name, allocation, offset, size, writes, cell: atomic ? 'atomic<u32>' : vectors ? 'vec4u' : 'u32' },
+      range: {
+        name,
+        allocation,
+        offset,
+        size,
+        writes,
+        layout,
+        cell: atomic ? 'atomic<u32>' : vectors ? 'vec4u' : 'u32',
+      },
       explain(form, index) {
         allocation.requireInside(
           memory.offsetOf(form === Fault.linear ? index[0]! : index.slice(0, layout.dim)),

@@ -3,6 +3,7 @@ import { snapshot } from '../../device/copy-box.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { roundDown, roundUp } from '../../layout/arithmetic.ts';
 import { MisalignedError } from '../../layout/errors.ts';
+import type { Layout } from '../../layout/layout.ts';
 import { runtimeArrayOf, strideOf } from '../../layout/types.ts';
 import type { DeviceAllocation } from '../../memory/allocation.ts';
 import { ArgumentError, fault } from '../../memory/errors.ts';
@@ -18,6 +19,8 @@ export interface Range {
   readonly size: number;
   readonly writes: boolean;
   readonly cell: Cell;
+  /** How the elements lie from `offset` on, where the range is one argument's. */
+  readonly layout?: Layout;
 }
 
 /** One binding, for arguments in one buffer. */
@@ -44,6 +47,7 @@ export function cluster(device: GPUDevice, ranges: readonly Range[]): Cluster[] 
     const end = range.size === 0 ? 4 : roundUp(endOf(range), 4);
     const own: Cluster = {
       ...range,
+      layout: undefined,
       offset,
       size: end - offset,
       cell: range.size === 0 && range.cell === 'vec4u' ? 'u32' : range.cell,
@@ -96,6 +100,7 @@ export function plainRange(device: GPUDevice, { name, type, usage }: BufferBindi
     size: roundUp(tail ? bytes : needed, 4),
     writes: usage === 'read_write',
     cell: 'u32',
+    layout,
   } as const;
   requireFits(range, limitsOf(device).bindingBytes);
   return range;

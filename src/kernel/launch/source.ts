@@ -1,4 +1,5 @@
 import { ceilDiv } from '../../layout/arithmetic.ts';
+import type { Span } from '../../layout/errors.ts';
 import type { EntryPoint } from '../../wgsl/shader.ts';
 import { declaredBy } from '../../wgsl/names.ts';
 import { descendantsOf, type Node } from '../../wgsl/syntax.ts';
@@ -24,6 +25,16 @@ export function paramStarts(args: readonly Argument[]): number[] {
 
 export const canFault = (args: readonly Argument[]): boolean => args.some((argument) => 'explain' in argument);
 
+export const PARAMS = 'gpumem_params';
+export const FAULT = 'gpumem_fault';
+export const clusterName = (index: number): string => `gpumem_memory${index}`;
+
+export interface LinkedSource {
+  readonly text: string;
+  /** Where a span of `text` is in the author's source. Undefined for generated code. */
+  readonly locate: (span: Span) => Span | undefined;
+}
+
 /**
  * The module with its arguments' accessors. Everything is added at the end or within a line, so that the compiler's
  * line numbers are the author's. Our bindings go in group 0 from `firstBinding`: parameters, clusters, the fault.
@@ -33,7 +44,7 @@ export function linkedSource(
   args: readonly Argument[],
   clusters: readonly Cluster[],
   firstBinding: number,
-): string {
+): LinkedSource {
   const { source, module } = entry.shader;
   // Other entry points may call accessors of arguments that this launch does not have.
   let text = source;
@@ -42,7 +53,7 @@ export function linkedSource(
     const start = Math.min(node.start, node.attributes?.[0]?.start ?? Infinity);
     text = text.slice(0, start) + text.slice(start, node.end).replace(/[^\r\n]/g, ' ') + text.slice(node.end);
   }
-  if (args.length === 0) return text;
+  if (args.length === 0) return { text, locate: (span) => span };
 
   const starts = paramStarts(args);
   const sites = args.map(({ range }, id): Site => {
@@ -50,26 +61,32 @@ export function linkedSource(
     return {
       id,
       param: (index) => `gpumem_param(${starts[id]} + ${index})`,
-      binding: `gpumem_memory${at}`,
+      binding: clusterName(at),
       cell: clusters[at]?.cell ?? 'u32',
     };
   });
   const bindings = [
-    ['uniform', 'gpumem_params', `array<vec4u, ${starts.at(-1)! / 4}>`],
+    ['uniform', PARAMS, `array<vec4u, ${starts.at(-1)! / 4}>`],
     ...clusters.map(({ writes, cell }, i) => [
       writes ? 'storage, read_write' : 'storage',
-      `gpumem_memory${i}`,
+      clusterName(i),
       `array<${cell}>`,
     ]),
-    ...(canFault(args) ? [['storage, read_write', 'gpumem_fault', 'array<atomic<u32>>']] : []),
+    ...(canFault(args) ? [['storage, read_write', FAULT, 'array<atomic<u32>>']] : []),
   ];
   const declared = new Set((module.decls as Node[]).map((node) => declaredBy(node)?.originalName));
   const parts = args.flatMap(({ type }) => partsOf(type));
   const structs = parts.filter((part) => part.kind === 'struct').filter((part) => !declared.has(valueType(part)));
 
   const body = entry.fn.body.start + 1;
-  return [
-    `${parts.some(({ name }) => name === 'f16') ? 'enable f16; ' : ''}${text.slice(0, body)}gpumem_enter();${text.slice(body)}`,
+  const directive = parts.some(({ name }) => name === 'f16') ? 'enable f16; ' : '';
+  const enter = 'gpumem_enter();';
+  const original = (offset: number): number => {
+    const at = Math.max(0, offset - directive.length);
+    return at <= body ? at : Math.max(body, at - enter.length);
+  };
+  const linked = [
+    directive + text.slice(0, body) + enter + text.slice(body),
     ...new Set(structs.map(declareStruct)),
     ...bindings.map(
       ([space, name, type], i) => `@group(0) @binding(${firstBinding + i}) var<${space}> ${name}: ${type};`,
@@ -82,7 +99,12 @@ export function linkedSource(
       globals,
       ...accessors.map((accessor) => accessor.code(sites[i]!)),
     ]),
-  ].join('\n');
+  ];
+  return {
+    text: linked.join('\n'),
+    locate: ({ start, end }) =>
+      original(end) <= source.length ? { start: original(start), end: original(end) } : undefined,
+  };
 }
 
 /** True for the one access that gets to report its fault. The word that it claims is kept apart from the report. */
