@@ -13,19 +13,25 @@ const layers = {
   kernel: ['memory', 'plan'],
   algorithms: ['kernel'],
   trace: ['kernel'],
-  engine: ['trace', 'algorithms'],
+  inspect: ['kernel', 'algorithms'],
+  suite: ['algorithms'],
+  tuning: ['trace'],
+  script: ['trace', 'inspect'],
+  engine: ['script', 'suite', 'tuning'],
   dawn: ['engine'],
   cli: ['host', 'dawn'],
 };
 
 const below = (layer) => [layer, ...layers[layer].flatMap(below)];
 const folders = (names) => `^src/(${names.join('|')})/`;
+/** Scripts import the library whole. */
+const allowed = (layer) => [folders(below(layer)), ...(layer === 'script' ? ['^src/index'] : [])];
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
 export default {
   forbidden: [
     ...Object.keys(layers).map((layer) =>
-      rule(`${layer}-layer`, { path: folders([layer]) }, { path: '^(src|webview)/', pathNot: folders(below(layer)) }),
+      rule(`${layer}-layer`, { path: folders([layer]) }, { path: '^(src|webview)/', pathNot: allowed(layer) }),
     ),
     rule(
       'extension-reaches-the-gpu-through-the-protocol',
