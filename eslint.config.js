@@ -15,6 +15,14 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: ':matches(ForStatement, ForOfStatement, WhileStatement) TryStatement [kind="using"]',
+          message:
+            'As esbuild lowers it, this would throw a caught error again in each later turn. Move it to a function.',
+        },
+      ],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },

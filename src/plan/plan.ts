@@ -69,7 +69,10 @@ export function planRun(kernel: Kernel, scale: number): RunPlan {
         ...usage,
         ...planTexture(binding, binding.type, settings, () => record.textureShape(binding, axes)),
       });
-    } else samplers.push({ group: binding.group, binding: binding.binding, comparison: binding.type.comparison });
+    } else {
+      const { name, group, type } = binding;
+      samplers.push({ name, group, binding: binding.binding, comparison: type.comparison });
+    }
   }
 
   const { guesses } = record;

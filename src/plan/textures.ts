@@ -26,6 +26,7 @@ export interface TexturePlan {
 }
 
 export interface SamplerPlan {
+  readonly name: string;
   readonly group: number;
   readonly binding: number;
   readonly comparison: boolean;

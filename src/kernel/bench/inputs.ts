@@ -4,6 +4,7 @@ import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
 import { submit } from '../../device/submit.ts';
 import { roundUp } from '../../layout/arithmetic.ts';
 import type { RunPlan } from '../../plan/plan.ts';
+import type { SamplerPlan } from '../../plan/textures.ts';
 import { encodeContents, seedOf } from './generate.ts';
 import { TextureCopies } from './textures.ts';
 
@@ -63,7 +64,11 @@ export class Inputs implements Disposable {
 
   /** What each binding holds before any dispatch, by name, for a run that leaves it alone. */
   get resources(): Map<string, GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler }> {
-    return new Map(this.#rings.map(({ plan, pristine }) => [plan.report.name, { buffer: pristine }]));
+    return new Map<string, GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler }>([
+      ...this.#rings.map(({ plan, pristine }) => [plan.report.name, { buffer: pristine }] as const),
+      ...this.#textures.map(({ plan, textures }) => [plan.name, { texture: textures[0]! }] as const),
+      ...this.plan.samplers.map((plan) => [plan.name, { sampler: this.#sampler(plan) }] as const),
+    ]);
   }
 
   /** Undoes, in the first `count` copies, whatever the kernel wrote that it might read. */
@@ -85,13 +90,8 @@ export class Inputs implements Disposable {
     for (const texture of this.#textures) {
       (groups[texture.plan.group] ??= []).push({ binding: texture.plan.binding, resource: texture.view(copy) });
     }
-    for (const { group, binding, comparison } of this.plan.samplers) {
-      const resource = this.device.createSampler({
-        minFilter: 'linear',
-        magFilter: 'linear',
-        compare: comparison ? 'less' : undefined,
-      });
-      (groups[group] ??= []).push({ binding, resource });
+    for (const sampler of this.plan.samplers) {
+      (groups[sampler.group] ??= []).push({ binding: sampler.binding, resource: this.#sampler(sampler) });
     }
     const bindGroups = Array.from(groups, (entries = [], group) =>
       this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
@@ -101,6 +101,11 @@ export class Inputs implements Disposable {
 
   [Symbol.dispose](): void {
     this.#arena[Symbol.dispose]();
+  }
+
+  #sampler({ comparison }: SamplerPlan): GPUSampler {
+    const compare = comparison ? 'less' : undefined;
+    return this.device.createSampler({ minFilter: 'linear', magFilter: 'linear', compare });
   }
 
   #add(encoder: GPUCommandEncoder, plan: Ring['plan']): void {
