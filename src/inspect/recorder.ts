@@ -1,0 +1,146 @@
+import { u8 } from '../layout/builtins.ts';
+import { Layout } from '../layout/layout.ts';
+import { strideOf } from '../layout/types.ts';
+import { formatValue } from '../layout/value-text.ts';
+import { readValue } from '../layout/values.ts';
+import { type Allocation, DeviceAllocation, type HostAllocation } from '../memory/allocation.ts';
+import { ArgumentError } from '../memory/errors.ts';
+import type {
+  AllocationReport,
+  BlockId,
+  Recording,
+  SnapshotReport,
+  SourceLine,
+  ValueReport,
+} from '../protocol/snapshots.ts';
+import { type Blocks, blocksOf } from './blocks.ts';
+import { describe, type Described, type Inspectable } from './values.ts';
+
+/** More than anyone steps through, and few enough to list at once. */
+export const MAX_SNAPSHOTS = 1000;
+const PREVIEW_ELEMENTS = 8;
+const PREVIEW_BYTES = 4096;
+
+/** What is known of an allocation beyond its name and size. */
+export type AllocationFacts = Partial<Pick<AllocationReport, 'layout' | 'offset' | 'madeAt' | 'leaked'>>;
+
+interface Entry extends AllocationFacts {
+  readonly id: number;
+  /** The name of the first value that covered it, for an allocation with none of its own. */
+  readonly alias?: string;
+}
+
+/** Takes the snapshots of one script, and keeps the list of its allocations. */
+export class Recorder {
+  readonly #entries = new Map<Allocation, Entry>();
+  readonly #snapshots: Promise<SnapshotReport>[] = [];
+
+  constructor(
+    device: GPUDevice,
+    private readonly blocks: Blocks = blocksOf(device),
+  ) {}
+
+  /** Lists an allocation, or adds to what is known of it. Returns its id. */
+  note(allocation: Allocation, facts: AllocationFacts = {}): number {
+    const entry = { id: this.#entries.size, ...this.#entries.get(allocation), ...facts };
+    this.#entries.set(allocation, entry);
+    return entry.id;
+  }
+
+  /**
+   * Copies every allocation that `values` point into, as it is at this point of the program. A mistake in the values
+   * throws at once, and the result never rejects: a copy that the device has no room for is an expired one.
+   */
+  inspect(
+    values: Readonly<Record<string, Inspectable>>,
+    { label = `Snapshot ${this.#snapshots.length + 1}`, takenAt }: { label?: string; takenAt?: SourceLine } = {},
+  ): Promise<SnapshotReport> {
+    if (this.#snapshots.length >= MAX_SNAPSHOTS) {
+      throw new ArgumentError(`a script can take ${MAX_SNAPSHOTS} snapshots; inspect less often`);
+    }
+    const described = Object.entries(values).map(([name, value]) => [name, describe(name, value)] as const);
+    for (const [name, { allocation, offset }] of described) {
+      allocation?.require(offset, 0);
+      if (allocation instanceof DeviceAllocation && allocation.device !== this.blocks.device) {
+        throw new ArgumentError(`"${name}" is on another device than the script's`);
+      }
+    }
+    const blocks: Record<number, BlockId> = {};
+    const copies: Promise<unknown>[] = [];
+    const reports = described.map(([name, value]): Omit<ValueReport, 'preview'> => {
+      const { details, type, shape, pitches, allocation, offset } = value;
+      const target = allocation && { allocation: this.#meet(allocation, name, value), offset };
+      if (target && !blocks[target.allocation]) {
+        const block = (blocks[target.allocation] = this.blocks.create(name, allocation.bytes));
+        copies.push(this.blocks.write(block, 0, contentsOf(allocation)).catch(() => {}));
+      }
+      return { ...details, name, type, shape, pitches, target };
+    });
+    const previews = described.map(([, value]) => previewOf(value).catch(() => []));
+    const snapshot = Promise.all([Promise.all(previews), ...copies]).then(([texts]) => ({
+      label,
+      takenAt,
+      values: reports.map((report, i) => ({ ...report, preview: texts[i]! }) as ValueReport),
+      blocks,
+    }));
+    this.#snapshots.push(snapshot);
+    return snapshot;
+  }
+
+  /** Everything so far. */
+  async recording(): Promise<Recording> {
+    const snapshots = await Promise.all(this.#snapshots);
+    return { snapshots, allocations: [...this.#entries].map(([allocation, entry]) => reportOf(allocation, entry)) };
+  }
+
+  /** An allocation that nobody has described takes its layout and its name from the first value that points into it. */
+  #meet(allocation: Allocation, name: string, value: Described): number {
+    const known = this.#entries.get(allocation);
+    const id = this.note(allocation, known?.layout ? {} : surroundingsOf(allocation, value));
+    if (!known?.alias && value.offset === 0)
+      this.#entries.set(allocation, { ...this.#entries.get(allocation)!, alias: name });
+    return id;
+  }
+}
+
+function contentsOf(allocation: Allocation): Uint8Array | Required<GPUBufferBinding> {
+  if (allocation instanceof DeviceAllocation) return { buffer: allocation.buffer, offset: 0, size: allocation.bytes };
+  return (allocation as HostAllocation).data;
+}
+
+/** A region keeps its parent's pitches, so they give the parent's rows, though not where its padding starts. */
+function surroundingsOf({ bytes }: Allocation, { type, shape, pitches, offset }: Described): AllocationFacts {
+  const layout = Layout.fromJSON({ type, shape, pitches });
+  if (offset === 0 && layout.bytes >= bytes) return { layout: layout.toJSON() };
+  const outer = pitches.map((pitch, axis) => Math.floor((pitches[axis - 1] ?? bytes) / pitch) || 0);
+  return { layout: { type, shape: outer, pitches }, offset: pitches.length === 1 ? offset % strideOf(type) : 0 };
+}
+
+async function previewOf({ details, type, shape, pitches, allocation, offset }: Described): Promise<string[]> {
+  if (!allocation) return details.kind === 'ScalarOrPointer' ? [details.scalar] : [];
+  const layout = Layout.fromJSON({ type, shape, pitches });
+  const most = Math.min(PREVIEW_ELEMENTS, PREVIEW_BYTES / type.size, 'size' in details ? details.size : Infinity);
+  const reads: Promise<unknown>[] = [];
+  for (const index of layout.indices()) {
+    if (reads.length + 1 > most) break;
+    const at = offset + layout.offsetOf(index);
+    reads.push(
+      allocation instanceof DeviceAllocation
+        ? allocation.stream.read(allocation.buffer, at, type.size).then((view) => readValue(type, view))
+        : Promise.resolve(readValue(type, (allocation as HostAllocation).view, at)),
+    );
+  }
+  return (await Promise.all(reads)).map((value) => formatValue(type, value));
+}
+
+function reportOf(allocation: Allocation, { alias, layout, offset = 0, ...entry }: Entry): AllocationReport {
+  const { name, bytes } = allocation;
+  return {
+    ...entry,
+    name: alias && /^(allocation \d+|host memory|LocalMemory of .*)$/.test(name) ? alias : name,
+    space: allocation instanceof DeviceAllocation ? 'device' : 'host',
+    bytes,
+    layout: layout ?? new Layout(u8, [bytes]).toJSON(),
+    offset,
+  };
+}
