@@ -9,6 +9,14 @@ export interface Patch {
   readonly mask: Uint8Array;
 }
 
+/** Some bits of a word. */
+interface Bits {
+  readonly value: number;
+  readonly mask: number;
+}
+
+const over = (word: number, { value, mask }: Bits): number => (word & ~mask) | value;
+
 const THREADS = 64;
 
 // The first word of each list is its length.
@@ -36,40 +44,43 @@ ${linearEntry(THREADS)}
  * interleave, they cost one gather and then one scatter: a read takes the bytes of earlier writes from the host.
  */
 export class Accesses {
-  /** Both by word index. */
-  readonly #read = new Map<number, number>();
-  readonly #written = new Map<number, { value: number; mask: number }>();
+  /** The index of each word that is read, in the order asked. */
+  readonly #read: number[] = [];
+  /** By word index. */
+  readonly #written = new Map<number, Bits>();
+  /** What had been written to a word when it was read, by its place in `#read`. */
+  readonly #earlier = new Map<number, Bits>();
+  #gathered = new DataView(new ArrayBuffer(0));
 
   constructor(private readonly buffer: GPUBuffer) {}
 
-  /** The function returned gives the bytes once the submission has come back. */
-  read(offset: number, size: number): () => DataView {
-    const first = Math.floor(offset / 4);
-    const earlier: ({ value: number; mask: number } | undefined)[] = [];
-    for (let word = first; word * 4 < offset + size; word++) {
-      this.#read.set(word, 0);
-      earlier.push(this.#written.get(word));
+  /** The bytes of every read, once the submission has come back. */
+  get gathered(): DataView {
+    return this.#gathered;
+  }
+
+  /** Gives the offset at which the bytes will be in `gathered`. */
+  read(offset: number, size: number): number {
+    const at = 4 * this.#read.length + (offset % 4);
+    for (let word = Math.floor(offset / 4); word * 4 < offset + size; word++) {
+      const written = this.#written.size > 0 && this.#written.get(word);
+      if (written) this.#earlier.set(this.#read.length, written);
+      this.#read.push(word);
     }
-    return () => {
-      const words = new Uint32Array(earlier.length);
-      earlier.forEach(({ value, mask } = { value: 0, mask: 0 }, i) => {
-        words[i] = (this.#read.get(first + i)! & ~mask) | value;
-      });
-      return new DataView(words.buffer, offset % 4, size);
-    };
+    return at;
   }
 
   write(offset: number, { bytes, mask }: Patch): void {
-    bytes.forEach((byte, i) => {
-      if (!mask[i]) return;
-      const word = Math.floor((offset + i) / 4);
-      const shift = 8 * ((offset + i) % 4);
-      const old = this.#written.get(word) ?? { value: 0, mask: 0 };
-      this.#written.set(word, {
-        value: (old.value & ~(0xff << shift)) | (byte << shift),
-        mask: old.mask | (0xff << shift),
-      });
-    });
+    for (let word = Math.floor(offset / 4); word * 4 < offset + bytes.length; word++) {
+      const bits = { value: 0, mask: 0 };
+      for (let i = word * 4 - offset, shift = 0; shift < 32; i++, shift += 8) {
+        if (!mask[i]) continue;
+        bits.value |= bytes[i]! << shift;
+        bits.mask |= 0xff << shift;
+      }
+      const old = this.#written.get(word);
+      if (bits.mask) this.#written.set(word, old ? { value: over(old.value, bits), mask: old.mask | bits.mask } : bits);
+    }
   }
 
   encode(commands: Commands): void {
@@ -78,33 +89,41 @@ export class Accesses {
       const kernel = program(device, name, () => source);
       commands.dispatch(linearDispatch(device, kernel, bindings, ceilDiv(count, THREADS)));
     };
-    for (const [window, words] of this.#byWindow(device, this.#read.keys())) {
-      const list = commands.exchange([words.length, ...words.map((word) => word - window.offset / 4)], (values) => {
-        words.forEach((word, i) => this.#read.set(word, values[i + 1]!));
-      });
-      run('gather words', GATHER, [window, list], words.length);
+
+    const gathered = new Uint32Array(this.#read.length);
+    this.#gathered = new DataView(gathered.buffer);
+    for (const [window, places] of this.#byWindow(device, this.#read)) {
+      const list = new Uint32Array(1 + places.length).fill(places.length, 0, 1);
+      places.forEach((place, i) => (list[1 + i] = this.#read[place]! - window.offset / 4));
+      const receive = (values: Uint32Array): void =>
+        places.forEach((place, i) => {
+          const earlier = this.#earlier.size > 0 && this.#earlier.get(place);
+          gathered[place] = earlier ? over(values[1 + i]!, earlier) : values[1 + i]!;
+        });
+      run('gather words', GATHER, [window, commands.exchange(list, receive)], places.length);
     }
-    for (const [window, words] of this.#byWindow(device, this.#written.keys())) {
-      const records = words.flatMap((word) => {
-        const { value, mask } = this.#written.get(word)!;
-        return [word - window.offset / 4, value, mask];
+
+    const [words, written] = [[...this.#written.keys()], [...this.#written.values()]];
+    for (const [window, places] of this.#byWindow(device, words)) {
+      const list = new Uint32Array(1 + 3 * places.length).fill(places.length, 0, 1);
+      places.forEach((place, i) => {
+        list[3 * i + 1] = words[place]! - window.offset / 4;
+        list[3 * i + 2] = written[place]!.value;
+        list[3 * i + 3] = written[place]!.mask;
       });
-      run('scatter words', SCATTER, [window, commands.constants([words.length, ...records])], words.length);
+      run('scatter words', SCATTER, [window, commands.constants(list)], places.length);
     }
   }
 
-  /** Sorts word indices into the bindings that it takes to reach them. */
-  #byWindow(device: GPUDevice, words: Iterable<number>): [Window, number[]][] {
+  /** Sorts places in a list of word indices into the bindings that it takes to reach those words. */
+  #byWindow(device: GPUDevice, words: readonly number[]): [Window, number[]][] {
     const { buffer } = this;
     const { bindingBytes } = limitsOf(device);
-    const groups = new Map<number, number[]>();
-    for (const word of words) {
-      const offset = roundDown(word * 4, bindingBytes);
-      if (!groups.get(offset)?.push(word)) groups.set(offset, [word]);
-    }
-    return [...groups].map(([offset, group]) => [
-      { buffer, offset, size: Math.min(bindingBytes, roundDown(buffer.size, 4) - offset) },
-      group,
-    ]);
+    const groups: number[][] = [];
+    words.forEach((word, place) => (groups[Math.floor((word * 4) / bindingBytes)] ??= []).push(place));
+    return groups.flatMap((places, n) => {
+      const offset = n * bindingBytes;
+      return [[{ buffer, offset, size: Math.min(bindingBytes, roundDown(buffer.size, 4) - offset) }, places]];
+    });
   }
 }

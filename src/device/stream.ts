@@ -1,4 +1,6 @@
 import { GpuMemoryError } from '../layout/errors.ts';
+import type { ElementType, Value } from '../layout/types.ts';
+import { readValue } from '../layout/values.ts';
 import { Accesses, type Patch } from './accesses.ts';
 import { Commands, type Pools } from './commands.ts';
 import { BufferUsage, DATA_USAGE } from './flags.ts';
@@ -66,9 +68,11 @@ export class Stream {
     return this.#submit([work]);
   }
 
-  read(buffer: GPUBuffer, offset: number, size: number): Promise<DataView> {
-    const bytes = this.#accessesOf(buffer).read(offset, size);
-    return this.#batch!.done.then(bytes);
+  /** Thousands may be made at once, so each costs one promise and no buffer of its own. */
+  read<T extends ElementType>(buffer: GPUBuffer, offset: number, type: T): Promise<Value<T>> {
+    const accesses = this.#accessesOf(buffer);
+    const at = accesses.read(offset, type.size);
+    return this.#batch!.done.then(() => readValue(type, accesses.gathered, at));
   }
 
   write(buffer: GPUBuffer, offset: number, patch: Patch): Promise<void> {

@@ -61,16 +61,23 @@ export class DeviceRef<T extends ElementType = ElementType, A extends Access = '
   A,
   DeviceAllocation
 > {
-  async read(): Promise<Value<T>> {
-    this.require('read');
-    const { stream, buffer } = this.allocation;
-    return readValue(this.type, await stream.read(buffer, this.offset, this.type.size));
+  // Neither is an async function, whose own promise would double the cost of an access.
+  read(): Promise<Value<T>> {
+    try {
+      this.require('read');
+      return this.allocation.stream.read(this.allocation.buffer, this.offset, this.type);
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
   }
 
-  async write(this: DeviceRef<T>, value: Value<T>): Promise<void> {
-    this.require('read_write');
-    const { stream, buffer } = this.allocation;
-    await stream.write(buffer, this.offset, patchOf(this.type, value));
+  write(this: DeviceRef<T>, value: Value<T>): Promise<void> {
+    try {
+      this.require('read_write');
+      return this.allocation.stream.write(this.allocation.buffer, this.offset, patchOf(this.type, value));
+    } catch (error) {
+      return Promise.reject(error as Error);
+    }
   }
 
   /** `*this = *source`: copies the value, on the device. */
