@@ -33,9 +33,10 @@ export async function launchDawn(program: DawnProgram): Promise<{ client: Engine
 }
 
 function start({ node, script }: DawnProgram, environment: Record<string, string>): EngineClient {
-  const child = spawn(node, [script], {
+  // The webview's policy forbids eval, and a script must behave alike in both homes.
+  const child = spawn(node, ['--disallow-code-generation-from-strings', script], {
     env: { ...process.env, ...environment },
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    stdio: ['pipe', 'ignore', 'pipe', 'ipc'],
     serialization: 'advanced',
     windowsHide: true,
   });

@@ -3,7 +3,9 @@ import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import type { Channel } from '../protocol/client.ts';
 import type { DoorApi, EngineApi, Failure, Outcome } from '../protocol/engine.ts';
 import type { Runtime } from '../protocol/results.ts';
+import type { Realm } from '../script/realm.ts';
 import { type Checkpoint, Engine } from './engine.ts';
+import type { JobContext } from './job.ts';
 import { handlers } from './jobs.ts';
 
 /** Progress is told no more often than the eye can follow. */
@@ -11,12 +13,21 @@ const PROGRESS_INTERVAL_MS = 100;
 
 class Cancelled extends Error {}
 
+export interface Home {
+  readonly runtime: Runtime;
+  readonly gpu: GPU | undefined;
+  readonly realm: Realm;
+}
+
+type Handler = (input: unknown, ...tools: Parameters<Job<never>>) => Promise<never>;
+type Job<T> = (engine: Engine, checkpoint: Checkpoint, context: JobContext) => Promise<T>;
+
 /** The engine's end of the protocol. It touches no GPU until a door asks. */
-export function serveEngine(channel: Channel, gpu: GPU | undefined, runtime: Runtime): void {
+export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): void {
   let opening: Promise<Engine | null> | undefined;
   let lost: GPUDeviceLostInfo | undefined;
   let queue: Promise<unknown> = Promise.resolve();
-  const wanted = new Set<number>();
+  const controllers = new Map<number, AbortController>();
 
   async function open(): Promise<Engine | null> {
     const engine = gpu ? await Engine.open(gpu, runtime) : null;
@@ -36,32 +47,34 @@ export function serveEngine(channel: Channel, gpu: GPU | undefined, runtime: Run
     }
   }
 
-  function enqueue<T>(id: number, job: (engine: Engine, checkpoint: Checkpoint) => Promise<T>): Promise<Outcome<T>> {
-    let told = -Infinity;
+  function enqueue<T>(id: number, job: Job<T>): Promise<Outcome<T>> {
+    const controller = new AbortController();
+    const { signal } = controller;
+    let told = performance.now();
     const checkpoint = (message: string, fraction: number): void => {
-      if (!wanted.has(id)) throw new Cancelled();
+      signal.throwIfAborted();
       if (performance.now() - told < PROGRESS_INTERVAL_MS) return;
       told = performance.now();
       void door.progress(id, { message, fraction });
     };
-    wanted.add(id);
+    controllers.set(id, controller);
     const outcome = queue.then(() =>
       settle((engine) => {
         if (!engine) throw new GpuMemoryError('This runtime has no WebGPU adapter.');
         checkpoint('Starting', 0);
-        return job(engine, checkpoint);
+        return job(engine, checkpoint, { signal, realm, tell: (news) => void door.news(id, news) });
       }),
     );
-    queue = outcome.then(() => wanted.delete(id));
+    queue = outcome.then(() => controllers.delete(id));
     return outcome;
   }
 
   const api: EngineApi = {
     open: () => settle((engine) => engine?.adapter ?? null),
-    run: (id, name, input) => enqueue(id, (engine, checkpoint) => handlers[name](input, engine, checkpoint) as never),
-    cancel: (id) => void wanted.delete(id),
+    run: (id, name, input) => enqueue(id, (...tools) => (handlers[name] as Handler)(input, ...tools)),
+    cancel: (id) => controllers.get(id)?.abort(new Cancelled()),
   };
-  const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress'] });
+  const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress', 'news'] });
 }
 
 function failure(error: unknown): Failure {

@@ -4,11 +4,18 @@ import { EngineClient } from '../protocol/client.ts';
 import type { HostApi } from '../protocol/panel.ts';
 import type { ShellApi, ShellHostApi } from '../protocol/shell.ts';
 
-/** Nothing inline, nothing evaluated and nothing from the network. The worker's script is fetched, then run as a blob. */
+/** Nothing inline, nothing evaluated and nothing from the network. The worker and the user's scripts run as blobs. */
 function html(webview: vscode.Webview, folder: vscode.Uri): string {
   const url = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString();
-  const ours = ['script', 'style', 'font', 'connect'].map((kind) => `${kind}-src ${webview.cspSource}`);
-  const policy = ["default-src 'none'", ...ours, 'worker-src blob:', "base-uri 'none'", "form-action 'none'"];
+  const ours = ['style', 'font', 'connect'].map((kind) => `${kind}-src ${webview.cspSource}`);
+  const policy = [
+    "default-src 'none'",
+    ...ours,
+    `script-src ${webview.cspSource} blob:`,
+    'worker-src blob:',
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
   return `<!doctype html>
 <html lang="en">
   <head>

@@ -36,11 +36,17 @@ export class Runtimes implements vscode.Disposable {
 
   async engine(): Promise<EngineClient> {
     const known = this.#home;
-    const client = (await known?.catch(() => undefined))?.client;
-    if (client && !client.closed) return client;
+    const client = await this.running();
+    if (client) return client;
     // A cancelled job may have waited here too, and started the next home first.
     if (this.#home === known || !this.#home) this.#home = this.#start();
     return (await this.#home).client;
+  }
+
+  /** The engine, if one is running. It starts none. */
+  async running(): Promise<EngineClient | undefined> {
+    const client = (await this.#home?.catch(() => undefined))?.client;
+    return client?.closed ? undefined : client;
   }
 
   /** Ends the engine, and lets the next job choose afresh. */

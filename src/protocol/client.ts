@@ -11,12 +11,16 @@ export interface Channel {
 
 export interface JobOptions {
   readonly onProgress?: (progress: Progress) => void;
+  /** Gets what the job tells before its outcome. The job's own protocol says what that is. */
+  readonly onNews?: (news: never) => void;
   readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
 }
 
 /** How long a cancelled job has to reach the gap between two submissions before its home counts as stuck. */
 const CANCEL_GRACE_MS = 3000;
+/** A home that takes longer even to hear of a cancellation is in a loop of JavaScript, and its GPU is not to blame. */
+const ANSWER_MS = 1000;
 
 /**
  * A door's end of the protocol, in either home. Every job settles: where the home is stuck or has gone,
@@ -24,7 +28,7 @@ const CANCEL_GRACE_MS = 3000;
  */
 export class EngineClient {
   readonly #rpc: BirpcReturn<EngineApi, DoorApi>;
-  readonly #listeners = new Map<number, JobOptions['onProgress']>();
+  readonly #listeners = new Map<number, JobOptions>();
   #nextId = 0;
   #closed = false;
 
@@ -33,8 +37,11 @@ export class EngineClient {
     channel: Channel,
     private readonly endHome: (stuck: boolean) => void,
   ) {
-    const door: DoorApi = { progress: (id, progress) => this.#listeners.get(id)?.(progress) };
-    this.#rpc = createBirpc<EngineApi, DoorApi>(door, { ...channel, eventNames: ['cancel'], timeout: -1 });
+    const door: DoorApi = {
+      progress: (id, progress) => this.#listeners.get(id)?.onProgress?.(progress),
+      news: (id, news) => this.#listeners.get(id)?.onNews?.(news as never),
+    };
+    this.#rpc = createBirpc<EngineApi, DoorApi>(door, { ...channel, timeout: -1 });
   }
 
   get closed(): boolean {
@@ -62,7 +69,7 @@ export class EngineClient {
   }
 
   async #run<T>(call: (id: number) => Promise<Outcome<T>>, options: JobOptions): Promise<Outcome<T>> {
-    const { onProgress, signal, timeoutMs } = options;
+    const { signal, timeoutMs } = options;
     if (signal?.aborted) return { status: 'cancelled' };
     const id = this.#nextId++;
     const timers: ReturnType<typeof setTimeout>[] = [];
@@ -70,16 +77,21 @@ export class EngineClient {
       timers.push(setTimeout(() => this.close(reason, true), ms));
     };
     const cancel = (): void => {
-      if (!this.#closed) void this.#rpc.cancel(id);
+      const unheard = setTimeout(() => this.close('The GPU runtime was in an endless loop, and was ended.'), ANSWER_MS);
+      timers.push(unheard);
+      this.#rpc.cancel(id).then(
+        () => clearTimeout(unheard),
+        () => {},
+      );
       giveUp(CANCEL_GRACE_MS, 'The GPU runtime was stuck in a cancelled job, and was ended.');
     };
     if (timeoutMs !== undefined) giveUp(timeoutMs, `Timed out after ${timeoutMs / 1000} s.`);
     signal?.addEventListener('abort', cancel);
-    this.#listeners.set(id, onProgress);
+    this.#listeners.set(id, options);
     try {
       const outcome = await call(id);
       if (outcome.status === 'failed' && outcome.deviceLost) this.close();
-      return outcome;
+      return outcome.status === 'failed' && signal?.aborted ? { status: 'cancelled' } : outcome;
     } catch (error) {
       if (signal?.aborted) return { status: 'cancelled' };
       return { status: 'failed', message: (error as Error).message, problems: [] };

@@ -25,11 +25,12 @@ export interface EngineApi {
   /** Opens the device and proves it with a read-back. Null where this home has no adapter. */
   open(): Promise<Outcome<AdapterReport | null>>;
   run<Name extends JobName>(id: number, name: Name, input: InputOf<Name>): Promise<Outcome<OutputOf<Name>>>;
-  /** Takes effect between two submissions: nothing stops a running dispatch. */
+  /** Answers at once, and takes effect between two submissions: nothing stops a running dispatch. */
   cancel(id: number): void;
 }
 
 /** What the engine tells a door. */
 export interface DoorApi {
   progress(id: number, progress: Progress): void;
+  news(id: number, news: unknown): void;
 }
