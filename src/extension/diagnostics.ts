@@ -1,8 +1,7 @@
-import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import type { FileProblem, Fix } from '../source/files.ts';
 import type { Results } from './results.ts';
-import { filesFor, mayHoldShader, pathOf, rangeOf, SHADERS, type Snapshot, snapshots, uriOf } from './shaders.ts';
+import { dependsOn, mayHoldShader, pathOf, rangeOf, SHADERS, type Snapshot, snapshots, uriOf } from './shaders.ts';
 
 /** A pause in typing: long enough not to flag a half-typed key. */
 const PAUSE_MS = 300;
@@ -24,7 +23,7 @@ export function editOf(uri: vscode.Uri, { at, text }: Fix): vscode.WorkspaceEdit
 export function registerDiagnostics(results: Results): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('gpuMemory');
   const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
-  const checked = new Map<vscode.TextDocument, { readonly marks: Mark[]; readonly paths: Set<string> }>();
+  const checked = new Map<vscode.TextDocument, Mark[]>();
 
   async function marksOf(snapshot: Snapshot): Promise<Mark[]> {
     const { checkRunBlock } = await import('../plan/inspect.ts');
@@ -49,23 +48,14 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
   }
 
   async function check(document: vscode.TextDocument): Promise<void> {
-    const files = filesFor(document);
-    const paths = new Set<string>();
-    const shaders = await snapshots(
-      document,
-      files && {
-        read: (path) => (paths.add(resolve(path)), files.read(path)),
-        shadersAround: (path) => files.shadersAround(path),
-      },
-    );
-    const marks = (await Promise.all(shaders.map(marksOf))).flat();
-    if (!document.isClosed) checked.set(document, { marks, paths });
+    const marks = await Promise.all((await snapshots(document)).map(marksOf));
+    if (!document.isClosed) checked.set(document, marks.flat());
     publish();
   }
 
   function publish(): void {
     const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
-    for (const { uri, diagnostic } of [...checked.values()].flatMap(({ marks }) => marks)) {
+    for (const { uri, diagnostic } of [...checked.values()].flat()) {
       distinct.set(JSON.stringify([uri.toString(), diagnostic.range, diagnostic.message]), [uri, [diagnostic]]);
     }
     const stale: [vscode.Uri, undefined][] = [];
@@ -76,7 +66,7 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
   /** The fixes for the marks at the cursor. Each edits the shader's own document, wherever its mark lies. */
   function provideCodeActions(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
     const actions = new Map<Fix, vscode.CodeAction>();
-    for (const [owner, { marks }] of checked) {
+    for (const [owner, marks] of checked) {
       for (const { uri, diagnostic, fix } of marks) {
         if (!fix || pathOf(uri) !== pathOf(document.uri) || !diagnostic.range.intersection(range)) continue;
         if (fix.at.file.text !== owner.getText()) continue;
@@ -102,7 +92,7 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
   /** A file's own shaders, and those that include it. */
   function scheduleAround(changed: vscode.TextDocument, delayMs = 0): void {
     if (!changed.isClosed) schedule(changed, delayMs);
-    for (const [document, { paths }] of checked) if (paths.has(pathOf(changed.uri))) schedule(document, delayMs);
+    for (const document of checked.keys()) if (dependsOn(document, changed.uri)) schedule(document, delayMs);
   }
 
   const scheduleAll = (): void => vscode.workspace.textDocuments.forEach((document) => schedule(document));

@@ -1,5 +1,6 @@
 // Finding the shader and the entry point that the user means.
-import { dirname, posix } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, posix, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { Disk } from '../host/disk.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
@@ -32,11 +33,20 @@ export interface Kernel extends Entry {
 
 export const pathOf = (uri: vscode.Uri): string => (uri.scheme === 'file' ? uri.fsPath : uri.toString());
 
+const scanned = new WeakMap<vscode.TextDocument, { version: number; hasWgsl: boolean }>();
+
 /** Text pasted into a new tab counts, whatever its language. */
 export function mayHoldShader(document: vscode.TextDocument): boolean {
   if (!document.isUntitled && vscode.languages.match(SHADERS, document) === 0) return false;
-  return !hostOf(document.uri.path) || HAS_WGSL.test(document.getText());
+  if (!hostOf(document.uri.path)) return true;
+  if (scanned.get(document)?.version !== document.version) {
+    scanned.set(document, { version: document.version, hasWgsl: HAS_WGSL.test(document.getText()) });
+  }
+  return scanned.get(document)!.hasWgsl;
 }
+
+const openAt = (path: string): vscode.TextDocument | undefined =>
+  vscode.workspace.textDocuments.find(({ uri }) => pathOf(uri) === path);
 
 const disks = new WeakMap<vscode.TextDocument, { disk: Disk; made: number }>();
 
@@ -48,24 +58,64 @@ export function filesFor(document: vscode.TextDocument, maxAgeMs = LISTING_MS): 
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => pathOf(uri));
   const disk = new Disk({
     roots: folders?.length ? folders : [dirname(document.uri.fsPath)],
-    unsaved: (path) => vscode.workspace.textDocuments.find(({ uri }) => pathOf(uri) === path)?.getText(),
+    unsaved: (path) => openAt(path)?.getText(),
   });
   disks.set(document, { disk, made: Date.now() });
   return disk;
 }
 
-/** The parser loads with the first document that has a shader. */
+/** A document's shaders, and all that they were made from. */
+interface Opened {
+  readonly version: number;
+  readonly files?: Files;
+  /** By the path of each file that was looked for, and of each folder that a search began in. */
+  readonly stamps: Map<string, string>;
+  readonly shaders: Snapshot[];
+}
+
+const opened = new WeakMap<vscode.TextDocument, Opened>();
+
+/** Changes when a file's text does. */
+function stampOf(path: string): string {
+  const saved = existsSync(path) ? statSync(path).mtimeMs : undefined;
+  return `${saved} ${openAt(path)?.version}`;
+}
+
+const isFresh = ({ version, files, stamps }: Opened, document: vscode.TextDocument, now?: Files): boolean =>
+  version === document.version &&
+  (stamps.size === 0 || (files === now && [...stamps].every(([path, stamp]) => stamp === stampOf(path))));
+
+/** Whether a document's shaders looked for the file, to include it for example. */
+export const dependsOn = (document: vscode.TextDocument, uri: vscode.Uri): boolean =>
+  opened.get(document)?.stamps.has(pathOf(uri)) ?? false;
+
+/** Each version is expanded and parsed once, whoever asks. The parser loads with the first document that has a shader. */
 export async function snapshots(document: vscode.TextDocument, files = filesFor(document)): Promise<Snapshot[]> {
   if (!mayHoldShader(document)) return [];
-  const { uri } = document;
-  const file = { path: pathOf(uri), text: document.getText() };
   const { openShaders } = await import('../source/open.ts');
-  return openShaders(file, { files }).map((shader) => ({
+  const kept = opened.get(document);
+  if (kept && isFresh(kept, document, files)) return kept.shaders;
+
+  const { uri, version } = document;
+  const stamps = new Map<string, string>();
+  const watched: Files | undefined = files && {
+    read(path) {
+      const file = files.read(path);
+      stamps.set(resolve(path), stampOf(resolve(path)));
+      return file;
+    },
+    readBytes: (path) => files.readBytes(path),
+    shadersAround: (path) => (stamps.set(dirname(path), stampOf(dirname(path))), files.shadersAround(path)),
+    shadersIn: (folder) => files.shadersIn(folder),
+  };
+  const shaders = openShaders({ path: pathOf(uri), text: document.getText() }, { files: watched }).map((shader) => ({
     uri,
     name: posix.basename(uri.path) + (shader.name && ` (${shader.name})`),
     source: shader.wgsl,
     shader,
   }));
+  opened.set(document, { version, files, stamps, shaders });
+  return shaders;
 }
 
 export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>

@@ -1,22 +1,27 @@
 // The files that shaders name, read from a disk for the command line and the editor.
 import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { MiB } from '../layout/arithmetic.ts';
+import { GiB, MiB } from '../layout/arithmetic.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
+import { formatBytes } from '../layout/units.ts';
 import type { Files, SourceFile } from '../source/files.ts';
 
 /** Above the limit of every reader, each of which tells its own. */
-const MAX_FILE_BYTES = 64 * MiB;
+const MAX_TEXT_BYTES = 64 * MiB;
 /** Several times a large game engine's repository, and listed in about a second. */
 const MAX_FOLDERS = 20_000;
 const PROJECT_MARKS = ['Cargo.toml', 'package.json', 'wesl.toml', 'CMakeLists.txt'];
 const NOT_SEARCHED = /^(?:\..*|node_modules|target)$/;
 
-export function readText(path: string): string {
+export const readText = (path: string): string => new TextDecoder().decode(readBytes(path, MAX_TEXT_BYTES));
+
+export function readBytes(path: string, limit = GiB): Uint8Array<ArrayBuffer> {
   try {
-    if (statSync(path).size > MAX_FILE_BYTES) throw new GpuMemoryError('it is past the limit of 64 MiB');
-    return new TextDecoder().decode(readFileSync(path));
+    if (statSync(path).size > limit) throw new GpuMemoryError(`it is past the limit of ${formatBytes(limit)}`);
+    const { buffer, byteOffset, length } = readFileSync(path);
+    // A small file comes as a view of Node's shared pool, which holds other files' bytes too.
+    return new Uint8Array(length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length));
   } catch (error) {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     throw new GpuMemoryError(`cannot read ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
@@ -40,11 +45,18 @@ export class Disk implements Files {
 
   read(named: string): SourceFile | undefined {
     const path = resolve(named);
-    if (!existsSync(path)) return undefined;
-    const real = realpathSync(path);
-    if (!this.#allows(real)) throw new GpuMemoryError(`cannot read ${path}: it is outside the workspace`);
-    if (!statSync(real).isFile()) throw new GpuMemoryError(`cannot read ${path}: it is not a regular file`);
-    return { path, text: this.options.unsaved?.(path) ?? readText(real) };
+    const real = this.#admit(path);
+    return real === undefined ? undefined : { path, text: this.options.unsaved?.(path) ?? readText(real) };
+  }
+
+  readBytes(named: string): Uint8Array<ArrayBuffer> | undefined {
+    const real = this.#admit(resolve(named));
+    return real === undefined ? undefined : readBytes(real);
+  }
+
+  shadersIn(folder: string): readonly string[] {
+    if (!isAbsolute(folder) || !existsSync(folder) || !this.#allows(realpathSync(folder))) return [];
+    return entriesOf(folder).flatMap((entry) => (isShader(entry) ? join(folder, entry.name) : []));
   }
 
   shadersAround(path: string): readonly string[] {
@@ -66,6 +78,19 @@ export class Disk implements Files {
     return project;
   }
 
+  /** The real path of a file that may be read. Undefined where there is none. */
+  #admit(path: string): string | undefined {
+    const refusal = (cause: string): Error => new GpuMemoryError(`cannot read ${path}: it is ${cause}`);
+    // Merely to look for a file on another volume, Windows would sign in to the server that the path names.
+    const volumeOf = (each: string): string => parse(resolve(each)).root.toLowerCase();
+    if (this.options.roots?.every((root) => volumeOf(root) !== volumeOf(path))) throw refusal('outside the workspace');
+    if (!existsSync(path)) return undefined;
+    const real = realpathSync(path);
+    if (!this.#allows(real)) throw refusal('outside the workspace');
+    if (!statSync(real).isFile()) throw refusal('not a regular file');
+    return real;
+  }
+
   #allows(real: string): boolean {
     this.#realRoots ??= this.options.roots?.filter((root) => existsSync(root)).map((root) => realpathSync(root));
     const under = (path: string): boolean => path.split(sep)[0] !== '..' && !isAbsolute(path);
@@ -83,11 +108,13 @@ function listShaders(project: string): string[] {
     }
     for (const entry of entriesOf(folder)) {
       if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name)) folders.push(join(folder, entry.name));
-      if (entry.isFile() && /\.w[ge]sl$/.test(entry.name)) shaders.push(join(folder, entry.name));
+      if (isShader(entry)) shaders.push(join(folder, entry.name));
     }
   }
   return shaders.sort();
 }
+
+const isShader = (entry: Dirent): boolean => entry.isFile() && /\.w[ge]sl$/.test(entry.name);
 
 function entriesOf(folder: string): Dirent[] {
   try {

@@ -15,6 +15,8 @@ export interface FileProblem extends Place {
   readonly message: string;
   /** The key under `defines:` that would settle it. */
   readonly missing?: string;
+  /** Set where the host may well supply what is lacking, so that the shader is not at fault. */
+  readonly isGap?: boolean;
   readonly fix?: Fix;
 }
 
@@ -29,11 +31,20 @@ export interface Fix {
 export interface Files {
   /** Undefined where there is no such file. Throws a GpuMemoryError for one that may not or cannot be read. */
   read(path: string): SourceFile | undefined;
+  /** As `read`, for data. */
+  readBytes(path: string): Uint8Array<ArrayBuffer> | undefined;
   /** The paths of the shader files in the project that holds `path`. */
   shadersAround(path: string): readonly string[];
+  /** The paths of the shader files in one folder, which is far quicker to tell. */
+  shadersIn(folder: string): readonly string[];
 }
 
-export const NO_FILES: Files = { read: () => undefined, shadersAround: () => [] };
+export const NO_FILES: Files = {
+  read: () => undefined,
+  readBytes: () => undefined,
+  shadersAround: () => [],
+  shadersIn: () => [],
+};
 
 export const segmentsOf = (path: string): string[] => path.split(/[\\/]/);
 

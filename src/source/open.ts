@@ -1,5 +1,6 @@
 import { readDefines } from '../formats/run-block.ts';
 import { type Problem, SourceError, type Span } from '../layout/errors.ts';
+import { Shader } from '../wgsl/shader.ts';
 import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
 import { pattern } from './code.ts';
 import { Context, type Defines } from './context.ts';
@@ -39,10 +40,11 @@ export const openShaders = (file: SourceFile, options: OpenOptions = {}): OpenSh
 export class OpenShader {
   #expansion?: Expansion;
   #problems?: FileProblem[];
+  #parsed?: Shader;
 
   constructor(
     private readonly written: WrittenShader,
-    private readonly options: OpenOptions,
+    readonly options: OpenOptions,
   ) {}
 
   /** Tells it from the others in its host file: the variable that holds it, or its number. Empty for a shader file. */
@@ -58,6 +60,22 @@ export class OpenShader {
   /** Whatever the problems, as much as could be expanded. An undeclared name stands where a value is missing. */
   get wgsl(): string {
     return this.#expanded.text.text;
+  }
+
+  /** `wgsl`, parsed once for all who ask. Throws a SourceError for text that is binary or past a limit. */
+  get parsed(): Shader {
+    return (this.#parsed ??= new Shader(this.wgsl));
+  }
+
+  /** As it was written, but out of its host's string. */
+  get source(): MappedText {
+    return this.#expanded.source;
+  }
+
+  /** Every place where code may be left out of `wgsl`. */
+  get gaps(): readonly FileProblem[] {
+    const { context, refusals } = this.#expanded;
+    return [...refusals, ...context.problems];
   }
 
   /** What keeps it from being whole WGSL. Each missing value is named once. */
