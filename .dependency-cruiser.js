@@ -19,7 +19,8 @@ const layers = {
   script: ['trace', 'inspect'],
   engine: ['script', 'suite', 'tuning'],
   dawn: ['engine'],
-  cli: ['host', 'dawn'],
+  structs: ['source', 'protocol'],
+  cli: ['host', 'dawn', 'structs'],
 };
 
 const below = (layer) => [layer, ...layers[layer].flatMap(below)];

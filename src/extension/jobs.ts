@@ -15,6 +15,10 @@ export interface Job<T> {
   readonly title: string;
   /** What the job reads, and what its problems point into. */
   readonly shader?: OpenShader;
+  /** A request for the same text joins the job under way. By default, the shader's. */
+  readonly source?: string;
+  /** It tells of its own failure in the inspector. */
+  readonly quiet?: boolean;
   run(engine: EngineClient, options: JobOptions): Promise<Outcome<T>>;
   /** Called once, however many requests the job answers. */
   finish(outcome: Outcome<T>): void;
@@ -65,8 +69,9 @@ export class Jobs implements vscode.Disposable {
       throw new GpuMemoryError('Nothing runs on the GPU in Restricted Mode. Trust this workspace first.');
     }
     this.panel.reveal();
+    const { source = job.shader?.wgsl } = job;
     const earlier = this.#tickets.get(job.key);
-    if (earlier && earlier.source === job.shader?.wgsl) return earlier.outcome as Promise<Outcome<T>>;
+    if (earlier && earlier.source === source) return earlier.outcome as Promise<Outcome<T>>;
     earlier?.controller.abort();
     const controller = new AbortController();
     const outcome = this.#queue
@@ -77,7 +82,7 @@ export class Jobs implements vscode.Disposable {
         this.#changed.fire();
       });
     this.#queue = Promise.allSettled([outcome]);
-    this.#tickets.set(job.key, { source: job.shader?.wgsl, controller, outcome });
+    this.#tickets.set(job.key, { source, controller, outcome });
     this.#changed.fire();
     return outcome;
   }
@@ -117,7 +122,8 @@ export class Jobs implements vscode.Disposable {
       const message = describeFailure(outcome, job.shader);
       this.#failed = { status: 'failed', title, message };
       // A mistake in the source is already marked there and spelled out in the inspector.
-      if (outcome.problems.length === 0 || !this.panel.isVisible) void vscode.window.showErrorMessage(inert(message));
+      if ((outcome.problems.length === 0 && !job.quiet) || !this.panel.isVisible)
+        void vscode.window.showErrorMessage(inert(message));
     }
     job.finish(outcome);
     return outcome;

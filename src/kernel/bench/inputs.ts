@@ -71,6 +71,13 @@ export class Inputs implements Disposable {
     ]);
   }
 
+  /** Where the first copy of each buffer lies, by name. */
+  get bound(): Map<string, Required<GPUBufferBinding>> {
+    return new Map(
+      this.#rings.map(({ plan, copies }) => [plan.report.name, { buffer: copies, offset: 0, size: plan.report.bytes }]),
+    );
+  }
+
   /** Undoes, in the first `count` copies, whatever the kernel wrote that it might read. */
   restore(encoder: GPUCommandEncoder, count = this.count): void {
     for (const ring of this.#rings) if (ring.plan.reads && ring.plan.writes) populate(encoder, ring, count);
