@@ -126,7 +126,7 @@ async function previewOf({ details, type, shape, pitches, allocation, offset }: 
     const at = offset + layout.offsetOf(index);
     reads.push(
       allocation instanceof DeviceAllocation
-        ? allocation.stream.read(allocation.buffer, at, type.size).then((view) => readValue(type, view))
+        ? allocation.stream.read(allocation.buffer, at, type)
         : Promise.resolve(readValue(type, (allocation as HostAllocation).view, at)),
     );
   }

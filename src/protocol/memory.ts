@@ -37,6 +37,9 @@ export interface Plane {
   readonly end: number;
 }
 
+/** One thread compares a whole cell, so the view takes a larger element apart. */
+export const MAX_CELL_BYTES = 4096;
+
 /** A heat map comes in squares of this many texels a side. */
 export const TILE = 64;
 

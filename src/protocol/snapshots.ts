@@ -76,3 +76,8 @@ export interface Capture extends Recording {
   readonly title: string;
   readonly origin: 'script' | 'dispatch' | 'file';
 }
+
+/** An allocation as a value of its own. */
+export function wholeOf({ id, name, layout, offset }: AllocationReport): ValueReport {
+  return { kind: 'Pointer', name, ...layout, target: { allocation: id, offset }, preview: [] };
+}

@@ -3,6 +3,8 @@ import { sum } from '../../../src/layout/arithmetic.ts';
 import type { Span } from '../../../src/layout/errors.ts';
 import { type ElementType, strideOf } from '../../../src/layout/types.ts';
 
+export { pathAt } from '../../../src/layout/fields.ts';
+
 /** The bytes of an element that hold values. */
 export function valueBytes(type: ElementType): number {
   if (type.kind === 'struct') return sum(type.members.map((member) => valueBytes(member.type)));
@@ -22,20 +24,4 @@ export function* gapsOf(type: ElementType, size = strideOf(type), start = 0): Ge
     for (let at = 0; at < type.size; at += type.stride) yield* gapsOf(type.element, type.stride, start + at);
   }
   if (size > type.size) yield { start: start + type.size, end: start + size };
-}
-
-/** The path to the scalar that holds a byte of an element, such as `.velocity.y`. Undefined in padding. */
-export function pathAt(type: ElementType, byte: number): string | undefined {
-  if (byte >= type.size) return undefined;
-  const descend = (step: string, inner: ElementType, start: number): string | undefined => {
-    const rest = pathAt(inner, byte - start);
-    return rest === undefined ? undefined : step + rest;
-  };
-  if (type.kind === 'struct') {
-    const member = type.members.findLast(({ offset }) => offset <= byte)!;
-    return descend(`.${member.name}`, member.type, member.offset);
-  }
-  if (!('element' in type)) return '';
-  const i = Math.floor(byte / type.stride);
-  return descend(type.kind === 'vector' ? `.${'xyzw'[i]}` : `[${i}]`, type.element, i * type.stride);
 }

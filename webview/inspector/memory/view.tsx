@@ -1,0 +1,6 @@
+import type { JSX } from 'preact';
+import type { Store } from '../store.ts';
+
+export function MemoryView({ store }: { store: Store }): JSX.Element {
+  return <p>{store.view.value}</p>;
+}
