@@ -19,9 +19,19 @@ export const ACCESS_MODELS = {
   wave64: { name: 'wave64', warp: 64, sectorBytes: 64, banks: 32 },
 } as const satisfies Record<string, AccessModel>;
 
+export const BANK_BYTES = 4;
+
+/** Workgroup memory serves a request in phases, each of as many lanes as could fill the banks once. */
+export const phaseLanes = ({ warp, banks }: AccessModel, size: number): number =>
+  Math.min(warp, banks / 2 ** Math.ceil(Math.log2(Math.max(size / BANK_BYTES, 1))));
+
 export interface TraceJob extends Omit<BenchJob, 'quick'> {
   /** One of `ACCESS_MODELS` by name, `nvidia` by default, and any of its numbers to change. */
   readonly model?: Partial<AccessModel>;
+}
+
+export interface TraceJobs {
+  trace(job: TraceJob): TraceReport;
 }
 
 /** WGSL's address spaces. `value` is a `let`, a `const` or a parameter that is indexed. */
@@ -51,8 +61,15 @@ export interface Advice {
   readonly remedy: string;
   /** The cost over the ideal, with neighbouring members of an element judged together. */
   readonly waste: number;
-  /** Another row pitch, and the site's sectors or wavefronts when its recorded addresses are replayed under it. */
-  readonly proposal?: { readonly rowBytes: number; readonly pitch: number; readonly cost: number };
+  readonly proposal?: Proposal;
+}
+
+/** Another pitch for rows that now lie `from` bytes apart. */
+export interface Proposal {
+  readonly from: number;
+  readonly pitch: number;
+  /** The site's sectors or wavefronts, with its recorded addresses replayed under it. */
+  readonly cost: number;
 }
 
 /** The cells of a variable's `grid` that a site touched, in rising order. The lists run side by side. */
@@ -86,7 +103,7 @@ export interface SiteReport extends Span {
   /** The bytes from one lane to the next, or null where no one distance holds for most of them. */
   readonly laneStride: number | null;
   readonly advice?: Advice;
-  /** A few requests from across the dispatch, in order, with the costliest among them. */
+  /** A few requests from across the dispatch, in order, with the costliest among them. None for a texture. */
   readonly samples: readonly RequestSample[];
   readonly touches: Touches;
 }
@@ -131,7 +148,7 @@ export interface Finding extends Problem {
   readonly kind: FindingKind;
   readonly severity: 'error' | 'warning';
   readonly variable: string;
-  /** How many accesses were found at fault. The rest is about one of them. */
+  /** How many accesses were found at fault. The rest is about one of the first. */
   readonly count: number;
   readonly invocation: Invocation;
   /** Where it is out of bounds. */

@@ -13,7 +13,7 @@ import { reads, type Site, writes } from './rewrite/accesses.ts';
 import type { Instrument } from './rewrite/hooks.ts';
 import type { Variable } from './rewrite/references.ts';
 import { Session, type TraceRig, UntraceableError } from './session.ts';
-import { Target } from './target.ts';
+import { type Launch, Target } from './target.ts';
 
 /** Invocations spread their counts over this many copies, so that few wait on one word. */
 const STRIPES = 256;
@@ -31,7 +31,12 @@ interface Bitmap extends Region {
 /** Counts the bytes that one dispatch of a plan moves. Undefined where some access cannot be followed. */
 export async function measureBytes(rig: TraceRig, plan: RunPlan): Promise<ByteCounts | undefined> {
   using inputs = await Inputs.create(rig.device, plan);
-  const target = new Target(launchOf(inputs));
+  return await countBytes(rig, launchOf(inputs));
+}
+
+/** The same, for any launch. */
+export async function countBytes(rig: TraceRig, launch: Launch): Promise<ByteCounts | undefined> {
+  const target = new Target(launch);
   if (target.accesses.references.untraced.length > 0) return undefined;
   const counter = new ByteCounter(target);
   try {
@@ -48,7 +53,6 @@ export async function measureBytes(rig: TraceRig, plan: RunPlan): Promise<ByteCo
 /** Marks each byte that is touched in a bitmap, and has each invocation add up what it asks for. */
 class ByteCounter implements Instrument {
   readonly regions = new Regions();
-  readonly settings = 0;
   readonly declarations = /* wgsl */ `
 var<private> $requested: u32;
 // Most marks are already there, and a load is far cheaper than an update that others wait on.

@@ -67,10 +67,7 @@ export class Session implements Disposable {
     const { pipeline, bindings, host } = compiled;
     this.arena = arena;
     this.scratch = new Scratch(arena, target, instrument.regions.bytes, host);
-    this.#settings = arena.buffer(
-      16 * (1 + Math.max(instrument.settings, 1)),
-      BufferUsage.UNIFORM | BufferUsage.COPY_DST,
-    );
+    this.#settings = arena.buffer(16 * (1 + (instrument.settings || 1)), BufferUsage.UNIFORM | BufferUsage.COPY_DST);
     const groups = this.scratch.entries();
     (groups[0] ??= []).push({ binding: bindings[0], resource: { buffer: this.#settings } });
     if (!host) groups[0].push({ binding: bindings[1], resource: { buffer: this.records } });

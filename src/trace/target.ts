@@ -26,6 +26,8 @@ export interface Launch {
   readonly resources: ReadonlyMap<string, Resource>;
   /** The most iterations for one invocation. */
   readonly loopBudget?: number;
+  /** Bindings that hold none of the caller's data. Their accesses are not followed. */
+  readonly internal?: ReadonlySet<string>;
 }
 
 /** The size and the shape of a variable that invocations share. */
@@ -57,14 +59,20 @@ export class Target {
     this.overrides = overrides;
     this.workgroups = launch.workgroups;
     this.workgroupSize = entry.workgroupSize(overrides);
-    this.accesses = new Accesses(entry, overrides);
-    for (const variable of this.accesses.references.variables.filter((it) => !isLocal(it))) {
+    this.accesses = new Accesses(entry, overrides, launch.internal);
+    for (const variable of this.accesses.references.variables) {
+      if (isLocal(variable) || launch.internal?.has(variable.name)) continue;
       this.memories.set(variable, memoryOf(variable, resources.get(variable.name)));
     }
   }
 
   get invocations(): number {
     return product(this.workgroups) * product(this.workgroupSize);
+  }
+
+  /** The sites in memory that invocations share. */
+  get shared(): Site[] {
+    return this.accesses.sites.filter(({ variable }) => !isLocal(variable));
   }
 
   /** What a site reads or writes. A texel counts as one scalar of its size. */

@@ -39,6 +39,8 @@ export const isLocal = ({ space }: Variable): boolean => ['function', 'private',
 export const reads = ({ kind }: Site): boolean => kind !== 'store' && kind !== 'atomic store';
 export const writes = ({ kind }: Site): boolean => kind !== 'load' && kind !== 'atomic load';
 
+export const isAtomic = ({ kind }: Site): boolean => kind.startsWith('atomic');
+
 /** Every access that an entry point can make. */
 export class Accesses {
   readonly references: References;
@@ -52,21 +54,23 @@ export class Accesses {
   constructor(
     readonly entry: EntryPoint,
     overrides: Overrides,
+    private readonly unfollowed: ReadonlySet<string> = new Set(),
   ) {
     this.references = new References(entry.shader, overrides);
     this.tree = new Tree(entry);
     for (const fn of this.tree.functions) this.#visit(fn.body);
     for (const access of this.all) {
-      for (const variable of this.#rootsOf(access.reference)) {
+      for (const variable of this.rootsOf(access.reference)) {
         for (const kind of access.kinds) this.sites.push({ id: this.sites.length, access, kind, variable });
       }
     }
   }
 
-  #rootsOf({ base }: Reference): Variable[] {
+  /** The variables that a reference may lie in. */
+  rootsOf({ base }: Reference): Variable[] {
     if (base.kind === 'variable') return [base];
     if (!this.#roots.has(base)) {
-      const given = this.arguments.get(base)!.flatMap((argument) => this.#rootsOf(this.references.of(argument)!));
+      const given = this.arguments.get(base)!.flatMap((argument) => this.rootsOf(this.references.of(argument)!));
       this.#roots.set(base, [...new Set(given)]);
     }
     return this.#roots.get(base)!;
@@ -163,7 +167,7 @@ export class Accesses {
     const reference = this.references.of(node);
     if (!reference) return this.references.giveUp(node, 'this access is not followed');
     const { base, indices, swizzled, type: stored } = reference;
-    if (base.kind === 'variable' && isLocal(base) && indices.length === 0) return;
+    if (base.kind === 'variable' && (isLocal(base) ? indices.length === 0 : this.unfollowed.has(base.name))) return;
     const type = given === undefined ? (swizzled ?? (stored?.kind === 'atomic' ? stored.scalar : stored)) : given;
     if (type) this.all.push({ id: this.all.length, node, reference, type, ...how });
     else this.references.giveUp(node, 'a type here is unknown, so this access is not followed');

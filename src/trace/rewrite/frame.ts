@@ -119,9 +119,9 @@ export function entryPoint(
   const given = fn.params.map(argumentFor);
 
   return /* wgsl */ `
-struct $Settings { limits: vec4u, tool: array<vec4u, ${Math.max(instrument.settings, 1)}> }
+struct $Settings { limits: vec4u, tool: array<vec4u, ${instrument.settings || 1}> }
 @group(0) @binding(${binding}) var<uniform> $settings: $Settings;
-${instrument.declarations}
+${instrument.declarations ?? ''}
 
 @compute @workgroup_size(${workgroupSize.join(', ')})
 fn ${name}(@builtin(workgroup_id) $real: vec3u, @builtin(num_workgroups) $grid: vec3u, ${passedOn.join(' ')}

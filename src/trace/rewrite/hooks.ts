@@ -7,19 +7,36 @@ import { type Choice, choicesOf } from './selects.ts';
 import type { TextureCall } from './textures.ts';
 
 /** What to do at each access, as WGSL statements. They may use `place`, a `$Place`, and what frame.ts declares. */
-export interface Instrument {
-  /** Its records, in `$words`. */
-  readonly regions: Regions;
-  /** How many `vec4u` it reads from `$settings.tool`. */
-  readonly settings: number;
-  readonly declarations: string;
+export interface Probe {
+  /** How many `vec4u` it reads from `$settings.tool`. Only one probe of an instrument may. */
+  readonly settings?: number;
+  readonly declarations?: string;
   /** At the access. `context` is in scope, and `value`, which is what a plain store stores. */
-  readonly onAccess: (site: Site) => string;
+  readonly onAccess?: (site: Site) => string;
   /** Once it is known whether a `select` throws the value away, which `discarded` says. */
   readonly onVerdict?: (site: Site) => string;
   /** The same, but never with a barrier since the access. */
   readonly onPromptVerdict?: (site: Site) => string;
   readonly atExit?: string;
+}
+
+export interface Instrument extends Probe {
+  /** Its records, in `$words`. */
+  readonly regions: Regions;
+}
+
+/** Runs several probes in one kernel. */
+export function combine(regions: Regions, probes: readonly Probe[]): Instrument {
+  const all = (code: (probe: Probe) => string | undefined): string => probes.flatMap((it) => code(it) ?? []).join('\n');
+  return {
+    regions,
+    settings: Math.max(...probes.map(({ settings = 0 }) => settings)),
+    declarations: all((probe) => probe.declarations),
+    onAccess: (site) => all((probe) => probe.onAccess?.(site)),
+    onVerdict: (site) => all((probe) => probe.onVerdict?.(site)),
+    onPromptVerdict: (site) => all((probe) => probe.onPromptVerdict?.(site)),
+    atExit: all((probe) => probe.atExit),
+  };
 }
 
 type Wrapping = [operand: ExpressionElem, before: string, after: string];
@@ -68,7 +85,7 @@ export class Hooks {
     const { onAccess, onVerdict, onPromptVerdict } = this.instrument;
     const { choices, waits } = choicesOf(this.target.accesses, access);
     const now = (site: Site): string[] => [
-      onAccess(site),
+      onAccess?.(site) ?? '',
       choices.length === 0 ? (onVerdict?.(site) ?? '') : `$held${id} = place; $fate${id} = 1u;`,
       choices.length === 0 || waits ? (onPromptVerdict?.(site) ?? '') : '',
     ];
@@ -95,8 +112,7 @@ export class Hooks {
   }
 
   #forEachSite(access: Access, code: (site: Site) => string): string {
-    return this.#sites
-      .get(access)!
+    return (this.#sites.get(access) ?? [])
       .map((site) => `if (place.variable == ${site.variable.id}u) {\n${code(site)}\n}`)
       .join('\n');
   }

@@ -1,0 +1,58 @@
+// How every door puts a trace into words.
+
+import { formatNumber } from '../layout/units.ts';
+import type { AccessModel, SiteReport, TraceResult } from './trace.ts';
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? noun : plural}`;
+
+export const describeModel = ({ name, warp, sectorBytes, banks }: AccessModel): string =>
+  `${name}: warps of ${warp}, sectors of ${sectorBytes} B, ${banks} banks`;
+
+/** What a site's requests cost, in the unit of its address space. Undefined for a texture. */
+export function costOf(site: SiteReport): { cost: number; ideal: number; unit: 'sector' | 'wavefront' } | undefined {
+  if (site.sectors !== undefined) return { cost: site.sectors, ideal: site.idealSectors!, unit: 'sector' };
+  if (site.wavefronts !== undefined) return { cost: site.wavefronts, ideal: site.idealWavefronts!, unit: 'wavefront' };
+  return undefined;
+}
+
+/** The sites with advice, those with the most to gain first. */
+export function costliest({ sites }: TraceResult): SiteReport[] {
+  const gain = (site: SiteReport): number => costOf(site)!.cost * (1 - 1 / site.advice!.waste);
+  return sites.filter(({ advice }) => advice).sort((a, b) => gain(b) - gain(a));
+}
+
+function talliesOf(result: TraceResult): string[] {
+  const errors = result.findings.filter(({ severity }) => severity === 'error').length;
+  const [warnings, costly] = [result.findings.length - errors, costliest(result).length];
+  return [
+    ...(errors > 0 ? [counted(errors, 'error')] : []),
+    ...(warnings > 0 ? [counted(warnings, 'warning')] : []),
+    ...(costly > 0 ? [counted(costly, 'costly access', 'costly accesses')] : []),
+  ];
+}
+
+/** Short enough for a CodeLens. */
+export const summarizeTrace = (result: TraceResult): string =>
+  [
+    ...(isIdle(result) ? ['no accesses'] : talliesOf(result).length > 0 ? talliesOf(result) : ['no faults, no waste']),
+    ...(result.untraced.length > 0 ? ['partly followed'] : []),
+  ].join(' · ');
+
+const isIdle = ({ sites, findings }: TraceResult): boolean =>
+  findings.length === 0 && sites.every(({ accesses, space }) => accesses === 0 || space === 'uniform');
+
+/** One sentence. */
+export function traceVerdict(result: TraceResult): string {
+  const tallies = talliesOf(result);
+  const [worst] = costliest(result);
+  const proviso = result.untraced.length > 0 ? ', as far as it was followed' : '';
+  if (isIdle(result))
+    return `${result.entry} touches no buffer, texture or workgroup memory on these inputs${proviso}.`;
+  if (tallies.length === 0) return `${result.entry} has no faults and no costly access${proviso}.`;
+  const lead = `${result.entry} has ${new Intl.ListFormat('en').format(tallies)}`;
+  return worst ? `${lead}: its ${worst.access} of ${worst.variable} takes ${takes(worst)}.` : `${lead}.`;
+}
+
+const takes = ({ advice, space }: SiteReport): string =>
+  space === 'workgroup' ? `a ${advice!.summary}`.replace(/^a (?=8|1[18]\b)/, 'an ') : advice!.summary;

@@ -1,0 +1,54 @@
+import type { Problem } from '../../layout/errors.ts';
+import { type Census, Heat } from '../counters/heat.ts';
+import { Regions } from '../regions.ts';
+import { writes } from '../rewrite/accesses.ts';
+import { combine } from '../rewrite/hooks.ts';
+import { roomFor, Session, type TraceRig } from '../session.ts';
+import type { Target } from '../target.ts';
+import { Bounds } from './bounds.ts';
+import type { Fault, Race } from './faults.ts';
+import { Races } from './races.ts';
+import { TALLY } from './tallies.ts';
+
+const tallying = { declarations: TALLY };
+
+export interface Checked {
+  readonly faults: readonly Fault[];
+  readonly census: Census;
+  readonly untraced: readonly Problem[];
+}
+
+/** Checks every access of a dispatch on the device, and counts them on the way. */
+export async function check(rig: TraceRig, target: Target): Promise<Checked> {
+  const { races, ...found } = await checkAll(rig, target);
+  const plainStores = ({ site, other }: Race): boolean => [site, other].every((it) => writes(it) && !it.access.form);
+  return {
+    ...found,
+    faults: [...found.faults, ...(races.some(plainStores) ? await compareStores(rig, target) : races)],
+  };
+}
+
+async function checkAll(rig: TraceRig, target: Target): Promise<Checked & { races: Race[] }> {
+  const regions = new Regions();
+  const [bounds, heat] = [new Bounds(target, regions), new Heat(target, regions)];
+  const shadows = new Races(target, regions, roomFor(rig.device, target), false);
+  using session = await Session.open(rig, target, combine(regions, [tallying, bounds, heat, shadows]));
+  const races = await shadows.run(session, { message: 'Checking accesses', fresh: [bounds.region, heat.region] });
+  return { faults: await bounds.read(session), census: await heat.read(session), untraced: shadows.untraced, races };
+}
+
+/** Finds the races again, and which of them are between stores of one same value. */
+async function compareStores(rig: TraceRig, target: Target): Promise<Race[]> {
+  const regions = new Regions();
+  const shadows = new Races(target, regions, roomFor(rig.device, target), true);
+  using session = await Session.open(rig, target, combine(regions, [tallying, shadows]));
+  return await shadows.run(session, { message: 'Comparing racing stores', fresh: [] });
+}
+
+export async function checkBounds(rig: TraceRig, target: Target): Promise<Fault[]> {
+  const regions = new Regions();
+  const bounds = new Bounds(target, regions);
+  using session = await Session.open(rig, target, combine(regions, [tallying, bounds]));
+  await session.run({ message: 'Trying a ragged size', fresh: [bounds.region] });
+  return await bounds.read(session);
+}

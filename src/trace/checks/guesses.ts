@@ -1,0 +1,44 @@
+import { own } from '../../formats/run-block.ts';
+import { product } from '../../layout/arithmetic.ts';
+import type { RunPlan } from '../../plan/plan.ts';
+import type { Target } from '../target.ts';
+import type { Fault } from './faults.ts';
+import { Influence, type Source } from './influence.ts';
+
+/** Names the guesses that a fault rests on. */
+export type Suspect = (fault: Fault) => string[];
+
+export function suspectGuesses(target: Target, { guesses, assumed, kernel }: RunPlan): Suspect {
+  const influence = new Influence(target.accesses);
+
+  function guessesOf(source: Source): string[] {
+    const named = assumed.filter((_, i) => {
+      const [section, name, key, member] = guesses[i]!.path;
+      if (source.kind === 'grid') return section === 'workgroups';
+      if (name !== source.name || (section === 'overrides') !== (source.kind === 'override')) return false;
+      if (source.kind === 'override') return true;
+      const isSize = key === 'length' || key === 'shape';
+      return source.kind === 'contents' ? !isSize && (!member || !source.member || member === source.member) : isSize;
+    });
+    // The default fill is the author's own choice only for a buffer that the run block speaks of.
+    const isOpen = source.kind === 'contents' && !own(kernel.settings.values.buffers, source.name);
+    return named.length === 0 && isOpen ? [`${source.name}.fill: random`] : named;
+  }
+
+  return (fault) => {
+    const { access, variable } = fault.site;
+    const isRace = fault.kind === 'race';
+    const sources = influence.on(isRace ? [access, fault.other.access] : [access], isRace);
+    // Every dispatch has a first workgroup, and no array reaches a negative index.
+    const isLater = fault.invocation >= product(target.workgroupSize);
+    if (isLater || (isRace && fault.acrossWorkgroups)) sources.push({ kind: 'grid' });
+    const isPastEnd = fault.kind === 'out-of-bounds' && fault.runtimeSized && (fault.index | 0) >= 0;
+    if (isPastEnd || fault.kind === 'padding-access') sources.push({ kind: 'size', name: variable.name });
+    // These may size the workgroup or its arrays.
+    const shaping = [kernel.entry.fn.attributes ?? [], variable.node].flat();
+    for (const { name } of kernel.entry.shader.overridesIn(shaping.flatMap((it) => kernel.entry.shader.usedBy(it)))) {
+      sources.push({ kind: 'override', name });
+    }
+    return [...new Set(sources.flatMap(guessesOf))];
+  };
+}
