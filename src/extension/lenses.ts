@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { summarize } from '../protocol/summary.ts';
-import type { Failure } from '../protocol/engine.ts';
 import type { Jobs } from './jobs.ts';
 import type { Results } from './results.ts';
 import { kernelId, kernelsOf, pathOf, rangeOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
@@ -9,8 +8,41 @@ import { describeRuntime, describeFailure, inert } from './text.ts';
 /** VS Code redraws lenses only after 250 ms without a change, so more frequent progress would never show. */
 const PROGRESS_INTERVAL_MS = 600;
 
-/** Over each compute entry point: Benchmark, then its progress, its failure or its result. */
-export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable {
+/** Something to do to an entry point, with a lens to start it and another for how it went. */
+export interface Tool {
+  /** Its command is given the document, the entry point and the name of the shader. */
+  readonly start: (entry: string) => vscode.Command;
+  /** Of its job and of its failure. With no entry point, of a job on the whole shader. */
+  readonly keyOf: (shader: Snapshot, entry?: string) => string;
+  /** Its last result, and the text that it was true of. */
+  readonly last: (id: string) => (vscode.Command & { readonly source?: string }) | undefined;
+  readonly onDidChange: vscode.Event<void>;
+}
+
+const benchTool = (results: Results): Tool => ({
+  start: (entry) => ({
+    title: '$(play) Benchmark',
+    tooltip: `Time ${entry} on the GPU`,
+    command: 'gpuMemory.benchmark',
+  }),
+  keyOf: kernelId,
+  last(id) {
+    const last = results.find(id);
+    return (
+      last && {
+        source: last.shader.source,
+        title: summarize(last.run.result, last.run.adapter),
+        tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
+        command: 'gpuMemory.showRun',
+      }
+    );
+  },
+  onDidChange: results.onDidChange,
+});
+
+/** Over each compute entry point: Benchmark and the other tools, then the progress, the failure or the result of each. */
+export function registerLenses(jobs: Jobs, results: Results, ...others: readonly Tool[]): vscode.Disposable {
+  const tools = [benchTool(results), ...others];
   const changed = new vscode.EventEmitter<void>();
   let refreshed = 0;
   const refresh = (): void => {
@@ -18,10 +50,9 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
     changed.fire();
   };
 
-  function status(shader: Snapshot, entry: string, failures: Map<string, Failure>): vscode.Command[] {
-    const id = kernelId(shader, entry);
-    const wholeFile = kernelId(shader);
-    for (const key of [id, wholeFile]) {
+  function status(tool: Tool, shader: Snapshot, entry: string): vscode.Command[] {
+    const keys = [tool.keyOf(shader, entry), tool.keyOf(shader)];
+    for (const key of keys) {
       const progress = jobs.progressOf(key);
       if (!progress) continue;
       return [
@@ -30,44 +61,34 @@ export function registerLenses(jobs: Jobs, results: Results): vscode.Disposable 
         { title: `${inert(progress.message)}… ${Math.floor(progress.fraction * 100)}%`, command: '' },
       ];
     }
-    const failure = failures.get(id) ?? failures.get(wholeFile);
+    const [failure] = keys.flatMap((key) => results.failuresOf(shader).get(key) ?? []);
     if (failure) {
       const command = failure.problems.length > 0 ? 'workbench.actions.view.problems' : 'gpuMemory.openInspector';
       return [{ title: '$(error) Failed', tooltip: describeFailure(failure, shader.shader), command }];
     }
-    const last = results.find(id);
+    const id = kernelId(shader, entry);
+    const last = tool.last(id);
     if (!last) return [];
-    const summary = inert(summarize(last.run.result, last.run.adapter));
-    return [
-      {
-        title: last.shader.source === shader.source ? summary : `$(history) Before your edit: ${summary}`,
-        tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
-        command: 'gpuMemory.showRun',
-        arguments: [id],
-      },
-    ];
+    const { source, title, tooltip, command } = last;
+    const age = source === shader.source ? '' : '$(history) Before your edit: ';
+    return [{ title: age + inert(title), tooltip, command, arguments: [id] }];
   }
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     return kernelsOf(await snapshots(document)).flatMap(({ name, declaration, snapshot: shader }) => {
-      const failures = results.failuresOf(shader);
       // An entry point in an included file has its lens at the top of the shader that includes it.
       const { start } = rangeOf(declaration.file.path === pathOf(shader.uri) ? declaration : shader.shader.place);
-      const range = new vscode.Range(start, start);
-      const benchmark = {
-        title: '$(play) Benchmark',
-        tooltip: `Time ${name} on the GPU`,
-        command: 'gpuMemory.benchmark',
-        arguments: [shader.uri, name, shader.shader.name],
-      };
-      return [benchmark, ...status(shader, name, failures)].map((command) => new vscode.CodeLens(range, command));
+      return [
+        ...tools.map((tool) => ({ ...tool.start(name), arguments: [shader.uri, name, shader.shader.name] })),
+        ...tools.flatMap((tool) => status(tool, shader, name)),
+      ].map((command) => new vscode.CodeLens(new vscode.Range(start, start), command));
     });
   }
 
   return vscode.Disposable.from(
     changed,
     vscode.languages.registerCodeLensProvider(SHADERS, { onDidChangeCodeLenses: changed.event, provideCodeLenses }),
-    results.onDidChange(refresh),
+    ...tools.map((tool) => tool.onDidChange(refresh)),
     jobs.onDidChange(refresh),
     jobs.onDidProgress(() => performance.now() - refreshed > PROGRESS_INTERVAL_MS && refresh()),
   );

@@ -56,3 +56,16 @@ export function traceVerdict(result: TraceResult): string {
 
 const takes = ({ advice, space }: SiteReport): string =>
   space === 'workgroup' ? `a ${advice!.summary}`.replace(/^a (?=8|1[18]\b)/, 'an ') : advice!.summary;
+
+/** A site's counters, as a clause. */
+export function describeCost(site: SiteReport): string {
+  if (site.requests === 0) return 'it never ran in bounds';
+  const price = costOf(site);
+  return [
+    `${site.sampled ? 'about ' : ''}${counted(site.requests, 'request')}`,
+    ...(price ? [`${counted(price.cost, price.unit)} against an ideal of ${formatNumber(price.ideal)}`] : []),
+    ...(site.laneStride === null
+      ? []
+      : [site.laneStride ? `lanes ${formatNumber(site.laneStride)} B apart` : 'one address for most lanes']),
+  ].join(', ');
+}

@@ -1,0 +1,119 @@
+import * as vscode from 'vscode';
+import type { Span } from '../../layout/errors.ts';
+import type { Outcome } from '../../protocol/engine.ts';
+import type { TraceRequests } from '../../protocol/trace-panel.ts';
+import { summarizeTrace } from '../../protocol/trace-summary.ts';
+import type { AccessModel, TraceReport } from '../../protocol/trace.ts';
+import type { Feature, Services } from '../feature.ts';
+import type { Tool } from '../lenses.ts';
+import { findShader, refuse } from '../runnable.ts';
+import { kernelId, pickKernel, rangeOf, reopen, shaderEditor, showShader, type Snapshot } from '../shaders.ts';
+import { describeRuntime } from '../text.ts';
+import { registerMarks } from './marks.ts';
+import { registerProblems } from './problems.ts';
+import { type Traces, uriIn } from './traces.ts';
+
+const keyOf = (shader: Snapshot, entry = ''): string => kernelId(shader, `${entry} trace`);
+
+export const traceTool = (traces: Traces): Tool => ({
+  start: (entry) => ({
+    title: '$(pulse) Trace',
+    tooltip: `Count the sectors and bank conflicts of ${entry}, and find its overruns and races`,
+    command: 'gpuMemory.trace',
+  }),
+  keyOf,
+  last(id) {
+    const last = traces.find(id);
+    return (
+      last && {
+        source: last.source,
+        title: summarizeTrace(last.result),
+        tooltip: `Traced on ${describeRuntime(last.adapter)}. Click to see it in the inspector.`,
+        command: 'gpuMemory.showTrace',
+      }
+    );
+  },
+  onDidChange: traces.onDidChange,
+});
+
+/** The access model that the settings choose. */
+export function chosenModel(): Partial<AccessModel> {
+  const section = vscode.workspace.getConfiguration('gpuMemory.trace');
+  return { ...section.get<Partial<AccessModel>>('modelChanges'), name: section.get('model') };
+}
+
+/** @param show whether to turn the inspector to the result */
+export async function traceKernel(
+  services: Services,
+  shader: Snapshot,
+  entry?: string,
+  show = true,
+): Promise<Outcome<TraceReport>> {
+  const { jobs, results, traces } = services;
+  const key = keyOf(shader, entry);
+  const rerun = async (name: string): Promise<unknown> =>
+    traceKernel(services, await findShader(await reopen(shader), name, shader.shader.name), name);
+  return (
+    refuse(shader) ??
+    jobs.submit({
+      key,
+      title: `Trace of ${entry ?? shader.name}`,
+      shader: shader.shader,
+      run: (engine, options) => engine.run('trace', { ...shader.shader.job(), entry, model: chosenModel() }, options),
+      finish(outcome) {
+        if (outcome.status === 'failed') results.setFailure(key, shader, outcome);
+        if (outcome.status !== 'done') return;
+        results.setFailure(key, shader, undefined);
+        const { adapter, results: traced } = outcome.value;
+        for (const result of traced) {
+          const { uri, name: file, source } = shader;
+          const locate = shader.shader.locate.bind(shader.shader);
+          const id = kernelId(shader, result.entry);
+          traces.add({ id, uri, file, source, adapter, result, locate, rerun: () => rerun(result.entry) });
+        }
+        if (show) traces.show(kernelId(shader, traced[0]?.entry));
+      },
+    })
+  );
+}
+
+export function traceFeature(services: Services): Feature<TraceRequests> {
+  const { traces, panel } = services;
+
+  /** A lens names a document, an entry point and its shader. The title button names only the first, and the palette none. */
+  async function trace(uri?: vscode.Uri, entry?: unknown, name?: string): Promise<Outcome<TraceReport> | undefined> {
+    if (!uri) {
+      const picked = await pickKernel(shaderEditor());
+      return picked && traceKernel(services, picked.snapshot, picked.name);
+    }
+    // The title button's second argument is its editor group.
+    const wanted = typeof entry === 'string' ? entry : undefined;
+    return traceKernel(services, await findShader(await vscode.workspace.openTextDocument(uri), wanted, name), wanted);
+  }
+
+  async function revealInTrace(id: string, span?: Span): Promise<void> {
+    const found = traces.find(id);
+    if (!found) return;
+    const place = span && found.locate(span);
+    const document = await vscode.workspace.openTextDocument(place ? uriIn(found, place.file) : found.uri);
+    await showShader(document, place && rangeOf(place));
+  }
+
+  return {
+    commands: {
+      trace,
+      showTrace(id: string, site?: number) {
+        traces.show(id, site);
+        panel.reveal();
+      },
+      clearTraces: () => traces.clear(),
+    },
+    host: {
+      showTrace: (id) => traces.show(id),
+      retrace: (id) => traces.find(id)?.rerun(),
+      revealInTrace,
+      traceActive: () => trace(),
+    },
+    subscriptions: [traces, registerMarks(traces), registerProblems(traces)],
+  };
+}

@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import { describeCost } from '../../protocol/trace-summary.ts';
+import type { SiteReport } from '../../protocol/trace.ts';
+import { pathOf, rangeOf } from '../shaders.ts';
+import type { Trace, Traces } from './traces.ts';
+
+interface Mark {
+  readonly trace: Trace;
+  readonly site: SiteReport;
+  readonly index: number;
+  readonly range: vscode.Range;
+}
+
+/** Marks costly accesses at the ends of their lines, gives each access a hover, and has the inspector follow the cursor. */
+export function registerMarks(traces: Traces): vscode.Disposable {
+  const color = new vscode.ThemeColor('editorWarning.foreground');
+  const plain = vscode.window.createTextEditorDecorationType({});
+  const costly = vscode.window.createTextEditorDecorationType({
+    borderStyle: 'none none dotted',
+    borderWidth: '2px',
+    borderColor: color,
+    overviewRulerColor: color,
+    overviewRulerLane: vscode.OverviewRulerLane.Center,
+  });
+  const notes = vscode.window.createTextEditorDecorationType({
+    after: { color, fontStyle: 'italic', margin: '0 0 0 2ch' },
+  });
+
+  const marksIn = ({ uri }: vscode.TextDocument): Mark[] =>
+    traces.current.flatMap((trace) =>
+      trace.result.sites.flatMap((site, index) => {
+        const place = trace.locate(site);
+        return place.file.path === pathOf(uri) ? { trace, site, index, range: rangeOf(place) } : [];
+      }),
+    );
+
+  function draw(): void {
+    for (const editor of vscode.window.visibleTextEditors) {
+      const marks = marksIn(editor.document);
+      const advised = marks.filter(({ site }) => site.advice);
+      const hovered = (mark: Mark): vscode.DecorationOptions => ({ range: mark.range, hoverMessage: hoverOf(mark) });
+      editor.setDecorations(costly, advised.map(hovered));
+      editor.setDecorations(plain, marks.filter(({ site }) => !site.advice).map(hovered));
+      const lines = [...new Set(advised.map(({ range }) => range.start.line))];
+      editor.setDecorations(
+        notes,
+        lines.map((line) => {
+          const { end } = editor.document.lineAt(line).range;
+          const contentText = noteOf(advised.filter(({ range }) => range.start.line === line));
+          return { range: new vscode.Range(end, end), renderOptions: { after: { contentText } } };
+        }),
+      );
+    }
+  }
+
+  function follow({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
+    // A selection that the inspector made needs no answer.
+    if (!selection || !kind || kind === vscode.TextEditorSelectionChangeKind.Command) return;
+    const rank = ({ range, site, trace }: Mark): number[] => [
+      Number(range.contains(selection.active)),
+      Number(trace === traces.shown),
+      // Of an access in another's index, the inner.
+      range.contains(selection.active) ? site.start : 0,
+      site.advice?.waste ?? 0,
+      Number(site.space !== 'uniform'),
+    ];
+    const [best] = marksIn(textEditor.document)
+      .filter(({ range }) => range.start.line <= selection.active.line && selection.active.line <= range.end.line)
+      .sort(
+        (a, b) =>
+          rank(b)
+            .map((value, i) => value - rank(a)[i]!)
+            .find(Boolean) ?? 0,
+      );
+    if (best) traces.point(best.trace.id, best.index);
+  }
+
+  return vscode.Disposable.from(
+    plain,
+    costly,
+    notes,
+    traces.onDidChange(draw),
+    vscode.window.onDidChangeVisibleTextEditors(draw),
+    vscode.window.onDidChangeTextEditorSelection(follow),
+  );
+}
+
+/** The costliest of a line's accesses. */
+function noteOf(marks: readonly Mark[]): string {
+  const { site } = marks.reduce((a, b) => (b.site.advice!.waste > a.site.advice!.waste ? b : a));
+  const others = new Set(marks.map((mark) => `${mark.site.variable} ${mark.site.advice!.summary}`)).size - 1;
+  return `${site.variable}: ${site.advice!.summary}${others > 0 ? ` (and ${others} more)` : ''}`;
+}
+
+function hoverOf({ trace, site, index }: Mark): vscode.MarkdownString {
+  const hover = new vscode.MarkdownString();
+  hover.isTrusted = { enabledCommands: ['gpuMemory.showTrace'] };
+  if (site.advice)
+    hover
+      .appendMarkdown('**')
+      .appendText(site.advice.summary)
+      .appendMarkdown('.** ')
+      .appendText(site.advice.remedy)
+      .appendMarkdown('\n\n');
+  const link = `command:gpuMemory.showTrace?${encodeURIComponent(JSON.stringify([trace.id, index]))}`;
+  return hover
+    .appendText(`The ${site.access} of ${site.variable} in ${trace.result.entry}: ${describeCost(site)}. `)
+    .appendMarkdown(`[Show in the inspector](<${link}>)`);
+}
