@@ -1,11 +1,7 @@
 /// <reference types="@webgpu/types" preserve="true" />
 /// <reference lib="esnext.disposable" preserve="true" />
 
-export { axpy } from './algorithms/axpy.ts';
-export type { TextureOperand, TextureRegion } from './algorithms/copy-texture.ts';
-export { copy } from './algorithms/copy.ts';
-export { fill } from './algorithms/fill.ts';
-export type { Destination, HostArray, Source } from './algorithms/operands.ts';
+export * from './algorithms/index.ts';
 export { requestFullDevice } from './device/request.ts';
 export { DeviceError } from './device/scope.ts';
 export { type Grid, Kernel, type KernelArgument, type KernelOptions } from './kernel/launch.ts';

@@ -90,7 +90,7 @@ export async function copyTexture(
   const done = streamOf(device).submit((commands) => {
     if (direction === 'to' && !(memory instanceof DeviceMemory)) {
       const { bytes } = pack(box, { ...onHost(memory), pitches });
-      return device.queue.writeTexture(
+      return commands.queue.writeTexture(
         texels,
         bytes.buffer,
         { bytesPerRow: width * texel, rowsPerImage: height },

@@ -98,12 +98,11 @@ export function pitchesAs(box: Box, { layout }: Operand): readonly number[] | un
   return box.shape.map((extent) => (extent === 1 ? 0 : pitches.shift()!));
 }
 
-/** The box that two operands have in common, and the pitches of each in it. */
-export function commonBox(a: Operand, b: Operand): [Box, readonly number[], readonly number[]] {
-  const box = boxOf(longAxes(a.shape).length >= longAxes(b.shape).length ? a : b);
-  const [inA, inB] = [pitchesAs(box, a), pitchesAs(box, b)];
-  if (inA && inB) return [box, inA, inB];
-  throw new ArgumentError(
-    `shapes [${a.shape.join(', ')}] and [${b.shape.join(', ')}] do not match; pass a count or a region`,
-  );
+/** The box that some operands have in common, and the pitches of each in it. */
+export function commonBox<All extends Operand[]>(...all: All): [Box, ...{ [K in keyof All]: readonly number[] }] {
+  const box = boxOf(all.reduce((a, b) => (longAxes(a.shape).length >= longAxes(b.shape).length ? a : b)));
+  const pitches = all.map((each) => pitchesAs(box, each));
+  if (pitches.every(Boolean)) return [box, ...(pitches as { [K in keyof All]: readonly number[] })];
+  const shapes = all.map(({ shape }) => `[${shape.join(', ')}]`);
+  throw new ArgumentError(`shapes ${shapes.join(' and ')} do not match; pass a count or a region`);
 }

@@ -1,11 +1,12 @@
 import { KiB, roundUp, sum } from '../layout/arithmetic.ts';
+import type { Caches, Window } from './caches.ts';
 import type { Dispatch } from './dispatch.ts';
 import { MapMode } from './flags.ts';
 import { limitsOf } from './limits.ts';
-import type { BufferPool } from './pool.ts';
+import { linearGrid, type Program } from './pipelines.ts';
+import type { Recording } from './recording.ts';
 
-/** A range of a buffer. */
-export type Window = Required<GPUBufferBinding>;
+export type { Window };
 
 /** Given bytes that came back from the device. They are valid only during the call. */
 type Receiver = (bytes: Uint8Array) => void;
@@ -20,15 +21,13 @@ interface Page {
 /** Room for the parameters of 64 dispatches. */
 const PAGE_BYTES = 16 * KiB;
 
-export interface Pools {
-  readonly scratch: BufferPool;
-  readonly readback: BufferPool;
-}
+export type Work = (commands: Commands) => void;
 
 /** One submission under construction: its dispatches and copies, their scratch memory, and one transfer back. */
 export class Commands {
   readonly #encoder: GPUCommandEncoder;
   #pass: GPUComputePassEncoder | undefined;
+  #pipeline: GPUComputePipeline | undefined;
   readonly #scratch: GPUBuffer[] = [];
   // Apart, since one dispatch may not both read and write a buffer through different bindings.
   readonly #constants: Page[] = [];
@@ -38,28 +37,48 @@ export class Commands {
 
   constructor(
     readonly device: GPUDevice,
-    private readonly pools: Pools,
+    private readonly caches: Caches,
+    private readonly recording?: Recording,
   ) {
     this.#encoder = device.createCommandEncoder();
   }
 
   /** For copies. Dispatches share a pass until this is asked for. */
   get encoder(): GPUCommandEncoder {
-    this.#pass?.end();
-    this.#pass = undefined;
-    return this.#encoder;
+    if (this.recording) this.recording.isComplete = false;
+    return this.#endPass();
   }
 
-  dispatch({ pipeline, bindGroups, workgroups }: Dispatch): void {
+  /** For writes, which run ahead of everything that is encoded here. */
+  get queue(): GPUQueue {
+    if (this.recording) this.recording.isComplete = false;
+    return this.device.queue;
+  }
+
+  /** Encodes one call's work. The next can use the same scratch memory, since the device runs them in order. */
+  add(work: Work): void {
+    work(this);
+    for (let buffer; (buffer = this.#scratch.pop());) this.caches.scratch.give(buffer);
+  }
+
+  /** Runs one of the library's kernels, as `linearDispatch` would. */
+  run(program: Program, windows: readonly Window[], workgroups: number): void {
+    const bindGroups = [this.caches.bindGroup(program, windows)];
+    this.dispatch({ pipeline: program.pipeline, bindGroups, workgroups: linearGrid(this.device, workgroups) });
+  }
+
+  dispatch(dispatch: Dispatch): void {
+    const { pipeline, bindGroups, workgroups } = dispatch;
+    this.recording?.dispatches.push(dispatch);
     const pass = (this.#pass ??= this.#encoder.beginComputePass());
-    pass.setPipeline(pipeline);
+    if (pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = pipeline));
     bindGroups.forEach((bindGroup, group) => pass.setBindGroup(group, bindGroup));
     pass.dispatchWorkgroups(...workgroups);
   }
 
-  /** A buffer of at least `bytes` that is the caller's alone until the submission. */
+  /** A buffer of at least `bytes` that is the caller's alone until its work returns. */
   scratch(bytes: number): GPUBuffer {
-    const buffer = this.pools.scratch.take(bytes);
+    const buffer = this.caches.scratch.take(bytes);
     this.#scratch.push(buffer);
     return buffer;
   }
@@ -82,27 +101,29 @@ export class Commands {
 
   /** Reads whole words as they are at the end of the submission. */
   readAtEnd(window: Window, receive: Receiver): void {
+    if (this.recording) this.recording.isComplete = false;
     this.#reads.push({ window, receive });
   }
 
   /** Submits the work. The function returned awaits the reads and delivers them, unless `accepted` rejects. */
   submit(): (accepted: Promise<unknown>) => Promise<unknown> {
     const { queue } = this.device;
-    for (const { buffer, words, used } of [...this.#constants, ...this.#exchanges]) {
-      queue.writeBuffer(buffer, 0, words, 0, used / 4);
-    }
+    const pages = [...this.#constants, ...this.#exchanges];
+    for (const { buffer, words, used } of pages) queue.writeBuffer(buffer, 0, words, 0, used / 4);
     for (const [{ buffer, used }, receivers] of this.#receivers) {
-      this.readAtEnd({ buffer, offset: 0, size: used }, (bytes) => receivers.forEach((receive) => receive(bytes)));
+      const window = { buffer, offset: 0, size: used };
+      this.#reads.push({ window, receive: (bytes) => receivers.forEach((receive) => receive(bytes)) });
     }
     const bytes = sum(this.#reads.map(({ window }) => window.size));
-    const readback = bytes > 0 ? this.pools.readback.take(bytes) : undefined;
+    const readback = bytes > 0 ? this.caches.readback.take(bytes) : undefined;
     let at = 0;
     for (const { window } of this.#reads) {
-      this.encoder.copyBufferToBuffer(window.buffer, window.offset, readback!, at, window.size);
+      this.#endPass().copyBufferToBuffer(window.buffer, window.offset, readback!, at, window.size);
       at += window.size;
     }
-    queue.submit([this.encoder.finish()]);
-    for (const buffer of this.#scratch) this.pools.scratch.give(buffer);
+    queue.submit([this.#endPass().finish()]);
+    // Last in, first out: the same calls then get the same pages next time, and find their bind groups.
+    for (const { buffer } of pages.reverse()) if (!this.recording?.held.push(buffer)) this.caches.pages.give(buffer);
     if (!readback) return (accepted) => accepted;
 
     const mapped = readback.mapAsync(MapMode.READ, 0, bytes);
@@ -114,6 +135,12 @@ export class Commands {
         bytes,
         accepted.then(() => mapped),
       );
+  }
+
+  #endPass(): GPUCommandEncoder {
+    this.#pass?.end();
+    this.#pass = this.#pipeline = undefined;
+    return this.#encoder;
   }
 
   async #deliver(readback: GPUBuffer, bytes: number, mapped: Promise<unknown>): Promise<void> {
@@ -130,7 +157,7 @@ export class Commands {
       at += window.size;
     }
     readback.unmap();
-    this.pools.readback.give(readback);
+    this.caches.readback.give(readback);
   }
 
   #append(pages: Page[], words: ArrayLike<number>): Window {
@@ -139,7 +166,7 @@ export class Commands {
     let offset = roundUp(page?.used ?? 0, limitsOf(this.device).pageAlignment);
     if (!page || offset + size > page.words.byteLength) {
       const bytes = Math.max(size, PAGE_BYTES);
-      page = { buffer: this.scratch(bytes), words: new Uint32Array(bytes / 4), used: 0 };
+      page = { buffer: this.caches.pages.take(bytes), words: new Uint32Array(bytes / 4), used: 0 };
       pages.push(page);
       offset = 0;
     }

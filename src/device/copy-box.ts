@@ -1,10 +1,8 @@
-import { roundDown } from '../layout/arithmetic.ts';
-import { type Box, type BufferPlacement, bytesOf, isPacked, packed } from './box.ts';
-import type { Commands } from './commands.ts';
-import { contiguousCopy, VECTOR_BYTES } from './copy-contiguous.ts';
-import { limitsOf } from './limits.ts';
-import { PARTIAL_WORDS, type Unit, unitType } from './walk-source.ts';
+import { type Box, type BufferPlacement, bytesOf, isPacked, packed, spanOf } from './box.ts';
+import type { Commands, Window } from './commands.ts';
+import { PARTIAL_WORDS, type Unit, unitType, type Walker } from './walk-source.ts';
 import { type Step, walk } from './walk.ts';
+import { overlap, windowOf } from './windows.ts';
 
 const ALIGNED = /* wgsl */ `
 fn fetch(at: At) -> Value { return source[at.source + at.slot]; }
@@ -25,36 +23,49 @@ fn put(at: At, value: Value) { putBytes(at, value, ~0u); }`;
 
 function plan(unit: Unit): Step {
   const type = unitType(unit);
-  const walker = {
-    name: 'copy',
-    unit,
-    operands: { destination: unit === 1 ? 'atomic<u32>' : type, source: type },
+  const source: Walker['source'] = () => ({
+    operands: [
+      ['destination', unit === 1 ? 'atomic<u32>' : type],
+      ['source', type],
+    ],
     code: `alias Value = ${type};${unit === 1 ? UNALIGNED : ALIGNED}`,
-  };
-  return { walker };
+  });
+  return { walker: { name: 'copy', unit, source } };
 }
 
 /** Copies a box between any two placements, and writes no other byte. They may overlap, as with memmove. */
 export function copyBox(commands: Commands, box: Box, destination: BufferPlacement, source: BufferPlacement): void {
-  // WebGPU cannot read and write one buffer through two bindings.
-  const from = source.buffer === destination.buffer ? snapshot(commands, box, source) : source;
-  const places = [destination, from];
-  const { alignment } = limitsOf(commands.device);
-  if (!places.every((place) => place.offset % alignment === 0 && isPacked(box, place))) {
-    return walk(commands, box, places, 1, plan);
-  }
-  const bulk = roundDown(bytesOf(box), VECTOR_BYTES);
-  const dispatches = contiguousCopy(
-    commands.device,
-    destination.buffer,
-    from.buffer,
-    bulk,
-    destination.offset,
-    from.offset,
-  );
-  for (const dispatch of dispatches) commands.dispatch(dispatch);
-  const tails = places.map(({ buffer, offset }) => ({ buffer, offset: offset + bulk, pitches: [] }));
-  walk(commands, { shape: [], elementBytes: bytesOf(box) - bulk }, tails, 1, plan);
+  walk(commands, box, apart(commands, box, [destination, source]), 1, plan);
+}
+
+/**
+ * Placements that one kernel can bind together, of which it writes the first. WebGPU lets a buffer that is written be
+ * bound again only over other bytes, so a source that comes too close is replaced with a copy.
+ */
+export function apart(commands: Commands, box: Box, places: readonly BufferPlacement[]): BufferPlacement[] {
+  const { buffer } = places[0]!;
+  const taken: Window[] = [];
+  return places.map((place) => {
+    if (place.buffer !== buffer) return place;
+    const window = windowOf(commands.device, place, spanOf(box, place));
+    if (taken.some((other) => overlap(window, other))) return snapshot(commands, box, place);
+    taken.push(window);
+    return place;
+  });
+}
+
+/** Lets `work` write a box as one packed run: where it is if `usable`, and else in scratch memory. */
+export function asRun(
+  commands: Commands,
+  box: Box,
+  place: BufferPlacement,
+  { keep, usable = true }: { readonly keep: boolean; readonly usable?: boolean },
+  work: (run: BufferPlacement) => void,
+): void {
+  if (usable && isPacked(box, place)) return work(place);
+  const run = keep ? snapshot(commands, box, place) : { ...packed(box), buffer: commands.scratch(bytesOf(box)) };
+  work(run);
+  copyBox(commands, box, place, run);
 }
 
 /** A packed copy in scratch memory. */

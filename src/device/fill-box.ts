@@ -9,18 +9,21 @@ import { walk } from './walk.ts';
 const repeating = (unit: Unit): Walker => ({
   name: 'fill',
   unit,
-  operands: { destination: unitType(unit) },
-  code: /* wgsl */ `
+  source: () => ({
+    operands: [['destination', unitType(unit)]],
+    code: /* wgsl */ `
 alias Value = ${unitType(unit)};
 fn fetch(at: At) -> Value { return params.extra.${'xyzw'.slice(0, unit / 4)}; }
 fn put(at: At, value: Value) { destination[at.destination + at.slot] = value; }`,
+  }),
 });
 
 const tabulated = (): Walker => ({
   name: 'fill from a table',
   unit: 1,
-  operands: { destination: 'atomic<u32>' },
-  code: /* wgsl */ `
+  source: () => ({
+    operands: [['destination', 'atomic<u32>']],
+    code: /* wgsl */ `
 // For each byte of an element, the word of the pattern that starts there, and its mask.
 @group(0) @binding(2) var<storage, read> table: array<vec2u>;
 alias Value = vec2u;
@@ -30,6 +33,7 @@ fn fetch(at: At) -> Value {
   return table[(u32(rowByte(at) + 3) + 3 * stride - 3) % stride];
 }
 fn put(at: At, value: Value) { putBytes(at, value.x, value.y); }`,
+  }),
 });
 
 /** The word that starts at byte `start` of an endless repetition of `bytes`. */

@@ -23,6 +23,13 @@ export function program(device: GPUDevice, name: string, source: () => string): 
   return found;
 }
 
+/** After a failure: a second use of an invalid pipeline would not repeat the compiler's message. */
+export const forgetPrograms = (device: GPUDevice): void => programs(device).clear();
+
+/** Unrolls a loop in a kernel's text. Drivers keep an array in registers only where every index is a constant. */
+export const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
+  Array.from({ length: count }, (_, i) => line(i)).join(separator);
+
 /** The head of an entry point for `linearDispatch`. It numbers its workgroups in `group` and their threads in `lane`. */
 export const linearEntry = (threads: number): string => /* wgsl */ `
 @compute @workgroup_size(${threads})
@@ -31,6 +38,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u,
   let group = id.y * grid.x + id.x;`;
 
 /** At least `workgroups` workgroups, folded into rows where one axis cannot hold them. The kernel skips the excess. */
+export function linearGrid(device: GPUDevice, workgroups: number): Dispatch['workgroups'] {
+  const rows = ceilDiv(workgroups, limitsOf(device).workgroupsPerAxis);
+  return [ceilDiv(workgroups, rows), rows, 1];
+}
+
+/** A dispatch on a `linearGrid`. */
 export function linearDispatch(
   device: GPUDevice,
   { pipeline, layout }: Program,
@@ -38,10 +51,9 @@ export function linearDispatch(
   workgroups: number,
 ): Dispatch {
   const entries = bindings.map((resource, binding) => ({ binding, resource }));
-  const rows = ceilDiv(workgroups, limitsOf(device).workgroupsPerAxis);
   return {
     pipeline,
     bindGroups: [device.createBindGroup({ layout, entries })],
-    workgroups: [ceilDiv(workgroups, rows), rows, 1],
+    workgroups: linearGrid(device, workgroups),
   };
 }

@@ -2,13 +2,14 @@ import { GpuMemoryError } from '../layout/errors.ts';
 import type { ElementType, Value } from '../layout/types.ts';
 import { readValue } from '../layout/values.ts';
 import { Accesses, type Patch } from './accesses.ts';
-import { Commands, type Pools } from './commands.ts';
-import { BufferUsage, DATA_USAGE } from './flags.ts';
+import { Caches } from './caches.ts';
+import { Commands, type Work } from './commands.ts';
 import { perDevice } from './per-device.ts';
-import { BufferPool } from './pool.ts';
+import { forgetPrograms } from './pipelines.ts';
+import { Recording } from './recording.ts';
 import { checked, DeviceError } from './scope.ts';
 
-export type Work = (commands: Commands) => void;
+export type { Work };
 
 /** Work that will be submitted together, and so is accepted or refused together. */
 class Batch {
@@ -19,6 +20,8 @@ class Batch {
 
 /** A long run of calls starts the device after this many, and not only when it ends. */
 const MAX_BATCH = 256;
+/** Scratch memory, which a sort needs as much of as it has keys, goes back to the device after this long with no work. */
+const IDLE_MS = 2000;
 
 /**
  * All of the library's work on one device, in program order, like a CUDA stream. A submission with its error
@@ -27,7 +30,9 @@ const MAX_BATCH = 256;
  * A call's promise resolves once the device has accepted the work and any bytes that it reads are back.
  */
 export class Stream {
-  readonly #pools: Pools;
+  readonly #caches: Caches;
+  #recording: Recording | undefined;
+  #idle: ReturnType<typeof setTimeout> | undefined;
   #batch: Batch | undefined;
   /** The host accesses since the last device work. */
   readonly #accesses = new Map<GPUBuffer, Accesses>();
@@ -39,10 +44,7 @@ export class Stream {
   #lost: DeviceError | undefined;
 
   constructor(private readonly device: GPUDevice) {
-    this.#pools = {
-      scratch: new BufferPool(device, DATA_USAGE | BufferUsage.UNIFORM, 'scratch'),
-      readback: new BufferPool(device, BufferUsage.MAP_READ | BufferUsage.COPY_DST, 'readback'),
-    };
+    this.#caches = new Caches(device);
     // A lost device accepts everything and does nothing.
     void device.lost.then(({ message }) => (this.#lost = new DeviceError(`the device was lost: ${message}`)));
   }
@@ -96,6 +98,22 @@ export class Stream {
     if (error) throw error;
   }
 
+  /** Runs `calls` as usual, and keeps their dispatches. Nothing else may use the device meanwhile. */
+  async record(calls: () => unknown): Promise<Recording> {
+    this.flush();
+    const recording = (this.#recording = new Recording(this.device));
+    try {
+      await calls();
+      await this.synchronize();
+      return recording;
+    } catch (error) {
+      recording[Symbol.dispose]();
+      throw error;
+    } finally {
+      this.#recording = undefined;
+    }
+  }
+
   /**
    * Watches a step, already submitted, that has no caller to reject.
    * Its failure is given as the cause of the next one, or by `synchronize`.
@@ -118,8 +136,8 @@ export class Stream {
   #submit(work: readonly Work[]): Promise<void> {
     let deliver = (accepted: Promise<unknown>): Promise<unknown> => accepted;
     const accepted = checked(this.device, () => {
-      const commands = new Commands(this.device, this.#pools);
-      for (const step of work) step(commands);
+      const commands = new Commands(this.device, this.#recording?.caches ?? this.#caches, this.#recording);
+      for (const step of work) commands.add(step);
       deliver = commands.submit();
     });
     const earlier = this.#settled;
@@ -129,16 +147,23 @@ export class Stream {
       },
       async (error: Error) => {
         // They may hold a buffer that the device had no memory for.
-        this.#pools.scratch.clear();
-        this.#pools.readback.clear();
+        this.#caches.clear();
+        forgetPrograms(this.device);
         await earlier;
         const named = error instanceof GpuMemoryError ? error : new DeviceError(error.message, { cause: error });
         throw this.#lost ?? this.#takeUnreported() ?? named;
       },
     );
     // The caller gets a promise of its own, so that a rejection that it ignores is still reported as unhandled.
-    this.#settled = outcome.catch(() => undefined);
+    this.#settled = outcome.catch(() => undefined).then(() => this.#awaitIdle());
     return outcome.then();
+  }
+
+  #awaitIdle(): void {
+    clearTimeout(this.#idle);
+    this.#idle = setTimeout(() => this.#caches.clear(), IDLE_MS);
+    // Under Node, a timer would keep the process alive.
+    (this.#idle as { unref?(): void }).unref?.();
   }
 
   #takeUnreported(): Error | undefined {

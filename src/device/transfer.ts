@@ -45,7 +45,7 @@ export function upload(commands: Commands, box: Box, destination: BufferPlacemen
   const { bytes, offset } = wholeWords && isPacked(box, source) ? source : pack(box, source);
   const direct = wholeWords && isPacked(box, destination) && destination.offset % 4 === 0;
   const target = direct ? destination : { ...packed(box), buffer: commands.scratch(size) };
-  commands.device.queue.writeBuffer(target.buffer, target.offset, bytes.buffer, bytes.byteOffset + offset, size);
+  commands.queue.writeBuffer(target.buffer, target.offset, bytes.buffer, bytes.byteOffset + offset, size);
   if (!direct) copyBox(commands, box, destination, target);
 }
 

@@ -1,20 +1,32 @@
-import { linearEntry } from './pipelines.ts';
+import { linearEntry, times } from './pipelines.ts';
 import type { Tuning } from './tuning.ts';
 
 /**
  * A kernel that visits each slot of a box once. Its WGSL defines `Value`, `fn fetch(at: At) -> Value` and
  * `fn put(at: At, value: Value)`. `at.slot` numbers the slot in its row, and `at.NAME` is where that row starts in
- * the operand NAME, in units. `params.rowBytes` and the caller's `params.extra` are there too.
+ * the operand NAME, in units. `at.index` numbers the slot's first word among the words of the whole box.
+ * `params.rowBytes` and the caller's `params.extra` are there too. `fetch` should only load: a thread that uses a
+ * value there waits for it before it asks for the next.
  */
 export interface Walker {
   /** Tells this kernel from all others. */
   readonly name: string;
   /** The bytes of an array element of each operand. At 1, a slot is a word of the first operand that a row touches. */
   readonly unit: Unit;
-  /** The WGSL type of each operand's array, by name. The first operand is written, and the rest are read. */
-  readonly operands: Readonly<Record<string, string>>;
+  /** The first operand is written, unless this is set. */
+  readonly onlyReads?: boolean;
+  readonly tuning?: Tuning;
+  /** Asked for only when the kernel is compiled. */
+  readonly source: () => WalkerSource;
+}
+
+interface WalkerSource {
+  /** The name of each operand, and the WGSL type of its array's elements. */
+  readonly operands: readonly (readonly [name: string, type: string])[];
   /** Any bindings of its own follow the parameters, which follow the operands. */
   readonly code: string;
+  /** For threads that work together: the entry point's head, in place of `linearEntry`, and its last statements. */
+  readonly frame?: { readonly head: string; readonly tail: string };
 }
 
 export type Unit = 1 | 4 | 8 | 16;
@@ -40,45 +52,49 @@ fn putBytes(at: At, value: u32, mask: u32) {
   }
 }`;
 
-const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
-  Array.from({ length: count }, (_, i) => line(i)).join(separator);
-
 /**
  * Axis 0 is the slot in a row, and `rank` axes of rows follow, fastest first. A thread divides once to find its
  * first coordinate and then steps with carries: a division for each item would cost more than the memory does.
  */
-export function walkSource({ operands, code }: Walker, rank: number, { threads, items }: Tuning): string {
-  const names = Object.keys(operands);
+export function walkSource(
+  { source, unit }: Walker,
+  rank: number,
+  { threads, items }: Tuning,
+  writable: readonly boolean[],
+): string {
+  const { operands, code, frame } = source();
+  const names = operands.map(([name]) => name);
   const binding = (i: number): string =>
-    `@group(0) @binding(${i}) var<storage, ${i === 0 ? 'read_write' : 'read'}> ${names[i]}: array<${operands[names[i]!]}>;`;
+    `@group(0) @binding(${i}) var<storage, ${writable[i] ? 'read_write' : 'read'}> ${names[i]}: array<${operands[i]![1]}>;`;
   const rowStart = (name: string): string =>
-    `params.${name}0${times(rank, (axis) => ` + c${axis + 1} * params.${name}${axis + 1}`, '')}`;
+    `params.${name}_0${times(rank, (axis) => ` + c${axis + 1} * params.${name}_${axis + 1}`, '')}`;
   const divide = (axis: number): string =>
     `var c${axis + 1} = c${axis} / params.extent${axis}; c${axis} -= c${axis + 1} * params.extent${axis};`;
   const carry = (axis: number): string =>
     `if (c${axis} >= params.extent${axis}) { c${axis} -= params.extent${axis}; c${axis + 1}++; }`;
   const inside = (item: number): string => `first + ${item * threads} < params.count`;
   const fetch = (item: number): string => `
-  let at${item} = At(c0, ${names.map(rowStart).join(', ')});
+  let at${item} = At(c0, params.index + (first + ${item * threads}) * ${Math.ceil(unit / 4)}, ${names.map(rowStart).join(', ')});
   var value${item}: Value;
   if (${inside(item)}) { value${item} = fetch(at${item}); }
   ${times(rank + 1, (axis) => `c${axis} += params.step${axis};`)}
   ${times(rank, carry)}`;
 
   return /* wgsl */ `
+${code}
 struct Params {
-  extra: vec4u, count: u32, rowBytes: u32,
-  ${['extent', 'step', ...names].map((field) => times(rank + 1, (axis) => `${field}${axis}: u32,`, ' ')).join('\n  ')}
+  extra: vec4u, count: u32, index: u32, rowBytes: u32,
+  ${['extent', 'step', ...names.map((name) => `${name}_`)].map((field) => times(rank + 1, (axis) => `${field}${axis}: u32,`, ' ')).join('\n  ')}
 }
-struct At { slot: u32, ${names.map((name) => `${name}: u32`).join(', ')} }
+struct At { slot: u32, index: u32, ${names.map((name) => `${name}: u32`).join(', ')} }
 ${times(names.length, binding, '\n')}
 @group(0) @binding(${names.length}) var<uniform> params: Params;
-${code}
-${linearEntry(threads)}
+${frame?.head ?? linearEntry(threads)}
   let first = group * ${threads * items} + lane;
   var c0 = first;
   ${times(rank, divide)}
   ${times(items, fetch)}
   ${times(items, (item) => `if (${inside(item)}) { put(at${item}, value${item}); }`)}
+  ${frame?.tail ?? ''}
 }`;
 }

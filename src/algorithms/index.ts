@@ -1,0 +1,13 @@
+export type { TextureOperand, TextureRegion } from './copy-texture.ts';
+export { copy } from './copy.ts';
+export { fill } from './fill.ts';
+export type { Inputs } from './formula.ts';
+export type { NumberType, Scalar } from './numbers.ts';
+export type { Destination, HostArray, Source } from './operands.ts';
+export type { Operator } from './operators.ts';
+export { gather, scatter } from './permute.ts';
+export { type FoldOptions, reduce, type ReduceInto, transformReduce } from './reduce.ts';
+export { exclusiveScan, inclusiveScan } from './scan.ts';
+export { sort, type SortOptions } from './sort.ts';
+export { axpy, sequence, type SequenceOptions, transform } from './transform.ts';
+export { transpose } from './transpose.ts';

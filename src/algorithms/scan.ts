@@ -1,0 +1,65 @@
+import { bytesOf, isPacked } from '../device/box.ts';
+import type { Commands } from '../device/commands.ts';
+import { asRun, snapshot } from '../device/copy-box.ts';
+import { requireSameType } from '../memory/refs.ts';
+import { hasRoomForVectors, type ScanKind, scanWords } from './kernels/scan.ts';
+import { arrayOf, Call, type Column, type NumberType, placeOf, store } from './numbers.ts';
+import type { Destination, Source } from './operands.ts';
+import { monoidOf } from './operators.ts';
+import type { FoldOptions } from './reduce.ts';
+
+/** Sets each element to the combination of the source's up to and with its own, x fastest. The two may overlap. */
+export function inclusiveScan<T extends NumberType>(
+  destination: Destination<T>,
+  source: Source<NoInfer<T>>,
+  options: FoldOptions<NoInfer<T>> = {},
+): Promise<void> {
+  return scan('inclusive', destination, source, options);
+}
+
+/** As `inclusiveScan`, but without each element's own value: the first is `initial`. */
+export function exclusiveScan<T extends NumberType>(
+  destination: Destination<T>,
+  source: Source<NoInfer<T>>,
+  options: FoldOptions<NoInfer<T>> = {},
+): Promise<void> {
+  return scan('exclusive', destination, source, options);
+}
+
+async function scan(
+  kind: ScanKind,
+  destination: Destination<NumberType>,
+  source: Source<NumberType>,
+  options: FoldOptions,
+): Promise<void> {
+  const call = new Call(`${kind}Scan`);
+  const [box, columns] = call.columns([destination, source], 1, options.count);
+  const [to, from] = columns as [Column, Column];
+  requireSameType(to.memory.type, from.memory.type);
+  const { type } = to;
+  const { expression: operator, identity, combine } = monoidOf(options.operator ?? 'sum', type);
+  const { initial = identity } = options;
+  const count = bytesOf(box) / 4;
+
+  if (call.onHost) {
+    let total = call.valueOf(initial, type);
+    const results = arrayOf(box, to);
+    const values = arrayOf(box, from, results);
+    for (let i = 0; i < count; i++) {
+      const next = combine(total, values[i]!);
+      results[i] = kind === 'inclusive' ? next : total;
+      total = next;
+    }
+    return store(box, to, results);
+  }
+
+  const fold = { operator, identity: call.wordOf(identity, type) as number, initial: call.wordOf(initial, type) };
+  if (count === 0) return;
+  const [target, origin] = [placeOf(to), placeOf(from)];
+  const work = (commands: Commands): void =>
+    asRun(commands, box, target, { keep: false, usable: hasRoomForVectors(target, count) }, (run) => {
+      const readable = isPacked(box, origin) && (origin.buffer !== run.buffer || origin.offset === run.offset);
+      scanWords(commands, kind, run, readable ? origin : snapshot(commands, box, origin), count, fold);
+    });
+  return call.run(work, [operator]);
+}
