@@ -135,15 +135,24 @@ export class Session implements Disposable {
   }
 
   async read({ at, words }: Region): Promise<Uint32Array> {
-    if (words === 0) return new Uint32Array();
-    const bytes = await submitAndRead(this.rig.device, words * 4, (encoder, staging) =>
-      encoder.copyBufferToBuffer(this.records, at * 4, staging, 0, words * 4),
-    );
-    return new Uint32Array(bytes);
+    return new Uint32Array(await this.#download({ buffer: this.records, offset: at * 4, size: words * 4 }));
+  }
+
+  /** What a writable buffer holds after a run. */
+  contentsOf(binding: string): Promise<ArrayBuffer> {
+    return this.#download(this.scratch.copies.get(binding) as BoundBuffer);
   }
 
   [Symbol.dispose](): void {
     this.arena[Symbol.dispose]();
+  }
+
+  async #download(range: BoundBuffer): Promise<ArrayBuffer> {
+    const size = sizeOf(range);
+    if (size === 0) return new ArrayBuffer(0);
+    return submitAndRead(this.rig.device, size, (encoder, staging) =>
+      encoder.copyBufferToBuffer(range.buffer, range.offset ?? 0, staging, 0, size),
+    );
   }
 
   async #reset({ fresh }: Pass): Promise<void> {
@@ -205,7 +214,11 @@ async function compile(device: GPUDevice, target: Target, instrument: Instrument
       const rewritten = rewrite(target, instrument, { shareBudget, host });
       try {
         const module = await compileModule(device, rewritten.code);
-        return { ...rewritten, host, pipeline: await compilePipeline(device, module, entry, target.overrides) };
+        return {
+          ...rewritten,
+          host,
+          pipeline: await compilePipeline(device, module, rewritten.stage, target.overrides),
+        };
       } catch (error) {
         if (!(error instanceof SourceError || error instanceof DeviceError)) throw error;
         refusal = error.message;

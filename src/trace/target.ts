@@ -1,10 +1,10 @@
 import { product } from '../layout/arithmetic.ts';
-import { GpuMemoryError } from '../layout/errors.ts';
+import { GpuMemoryError, type Span } from '../layout/errors.ts';
 import type { LayoutData } from '../layout/layout.ts';
 import { type ElementType, runtimeArrayOf, scalar, strideOf } from '../layout/types.ts';
 import type { Triple } from '../protocol/results.ts';
 import type { Overrides } from '../wgsl/constants.ts';
-import type { EntryPoint } from '../wgsl/shader.ts';
+import { type EntryPoint, spanOf } from '../wgsl/shader.ts';
 import { Accesses, isLocal, type Site } from './rewrite/accesses.ts';
 import type { Variable } from './rewrite/references.ts';
 
@@ -28,6 +28,8 @@ export interface Launch {
   readonly loopBudget?: number;
   /** Bindings that hold none of the caller's data. Their accesses are not followed. */
   readonly internal?: ReadonlySet<string>;
+  /** Where to report a span of generated code. */
+  readonly origin?: (span: Span) => Span;
 }
 
 /** The size and the shape of a variable that invocations share. */
@@ -73,6 +75,11 @@ export class Target {
   /** The sites in memory that invocations share. */
   get shared(): Site[] {
     return this.accesses.sites.filter(({ variable }) => !isLocal(variable));
+  }
+
+  /** Where to report a site. */
+  placeOf({ access }: Site): Span {
+    return spanOf(this.launch.origin?.(access.node) ?? access.node);
   }
 
   /** What a site reads or writes. A texel counts as one scalar of its size. */

@@ -24,9 +24,9 @@ export class Edits {
     this.#edits.push({ start: end, end, text: after, rank: [0, -start, -turn] });
   }
 
-  /** No other edit may lie inside the span. */
+  /** A replacement swallows the edits inside its span, and an earlier replacement of the same span. */
   replace({ start, end }: Span, text: string): void {
-    this.#edits.push({ start, end, text, rank: [3, 0, 0] });
+    this.#edits.push({ start, end, text, rank: [3, -end, -this.#edits.length] });
   }
 
   toString(): string {
@@ -35,6 +35,7 @@ export class Edits {
     let done = 0;
     let result = '';
     for (const { start, end, text } of this.#edits.toSorted(inOrder)) {
+      if (start < done) continue;
       result += this.source.slice(done, start) + text;
       done = end;
     }

@@ -3,11 +3,13 @@ import type { Span } from '../layout/errors.ts';
 import { requireBuiltin } from './builtins.ts';
 import { Edits, freshPrefix } from './edits.ts';
 import type { EntryPoint } from './shader.ts';
-import { calleeOf, descendantsOf, type Node } from './syntax.ts';
+import { calleeOf, childrenOf, descendantsOf, type Node } from './syntax.ts';
+import { type Stage, unshadow } from './unshadow.ts';
 
 /** An entry point rewritten so that it must end. */
 export interface GuardedKernel {
   readonly code: string;
+  readonly stage: Stage;
   /** In group 0: a `vec4u` uniform that holds the loop budget, and how many of the workgroups may run. */
   readonly limitsBinding: number;
   /** In group 0: an r32uint texel that gets 1 + the index in `loops` of a loop that spent the budget. */
@@ -49,7 +51,8 @@ var<private> ${prefix}spent: u32;
 fn ${prefix}blame(spent: u32, number: u32) {
   if (spent == ${prefix}limits.x + 1u) { textureStore(${prefix}report, vec2u(), vec4u(number)); }
 }`;
-  return { code: edits.toString() + declarations, limitsBinding, reportBinding, loops };
+  const stage = unshadow(entry, childrenOf(shader.module), edits, prefix);
+  return { code: edits.toString() + declarations, stage, limitsBinding, reportBinding, loops };
 }
 
 /**

@@ -56,10 +56,13 @@ export class Bounds implements Probe {
 
   /** An element can start in a row and end past it, where the pitch is no multiple of its size. */
   #inPadding(site: Site): string | undefined {
-    const [first, last] = [0, this.target.typeAt(site).size - 1].map((byte) =>
+    const { size } = this.target.typeAt(site);
+    const element = this.target.memories.get(site.variable)?.pitches.at(-1) ?? 0;
+    // A whole array takes in its padding, and so does a word that is loaded for the bytes in it.
+    if (size > element || element % Math.min(size, 4) !== 0) return undefined;
+    const [first, last] = [0, size - 1].map((byte) =>
       this.target.inPadding(site.variable, `(place.offset + ${byte}u)`),
     );
-    const isWholeArray = site.access.reference.type === site.variable.type;
-    return first && !isWholeArray ? `${first} || ${last}` : undefined;
+    return first && `${first} || ${last}`;
   }
 }

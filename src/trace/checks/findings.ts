@@ -3,7 +3,6 @@
 import type { Span } from '../../layout/errors.ts';
 import { formatNumber } from '../../layout/units.ts';
 import { type Finding, invocationAt } from '../../protocol/trace.ts';
-import { spanOf } from '../../wgsl/shader.ts';
 import { type Site, writes } from '../rewrite/accesses.ts';
 import type { Target } from '../target.ts';
 import type { Fault, Overrun, PaddingAccess, Race } from './faults.ts';
@@ -26,9 +25,9 @@ export function findingsOf(target: Target, faults: readonly Fault[], suspect: Su
   const urgency = (fault: Fault): number => Number(fault.kind === 'race' && fault.acrossWorkgroups);
   for (const fault of faults.toSorted((a, b) => urgency(b) - urgency(a) || a.invocation - b.invocation)) {
     const sites = fault.kind === 'race' ? [fault.site, fault.other] : [fault.site];
-    if (sites.some(({ access }) => isIgnored(source, access.node, fault.kind))) continue;
+    if (sites.some((site) => isIgnored(source, target.placeOf(site), fault.kind))) continue;
     const finding = describe(target, fault, suspect(fault));
-    const key = [fault.kind, ...sites.map(({ id }) => id).sort()].join();
+    const key = [fault.kind, fault.site.variable.id, ...sites.map((site) => target.placeOf(site).start).sort()].join();
     const known = gravest.get(key);
     if (!known || (known.severity === 'warning' && finding.severity === 'error')) gravest.set(key, finding);
   }
@@ -36,7 +35,7 @@ export function findingsOf(target: Target, faults: readonly Fault[], suspect: Su
 }
 
 /** `// gpumem-ignore KIND` silences its own line, or the next where it stands alone. */
-function isIgnored(source: string, { start }: Span, kind: string): boolean {
+export function isIgnored(source: string, { start }: Span, kind: string): boolean {
   const lineStart = source.lastIndexOf('\n', start) + 1;
   const above = source.slice(source.lastIndexOf('\n', lineStart - 2) + 1, lineStart);
   const line = /.*/.exec(source.slice(lineStart, lineStart + 4096))![0];
@@ -66,7 +65,7 @@ function describe(target: Target, fault: Fault, guesses: readonly string[]): Fin
     guesses.length > 0 && `This rests on ${guesses.length > 1 ? 'guesses' : 'a guess'} (${told.join('; ')}).`,
   ];
   return {
-    ...spanOf(site.access.node),
+    ...target.placeOf(site),
     kind,
     severity: isBenign || guesses.length > 0 ? 'warning' : 'error',
     variable: site.variable.name,
@@ -74,7 +73,7 @@ function describe(target: Target, fault: Fault, guesses: readonly string[]): Fin
     count,
     invocation,
     ...(fault.kind === 'out-of-bounds' ? { index: fault.index, bound: fault.bound } : { offset: fault.offset }),
-    ...(fault.kind === 'race' && { other: spanOf(fault.other.access.node) }),
+    ...(fault.kind === 'race' && { other: target.placeOf(fault.other) }),
     guesses,
   };
 }
@@ -111,7 +110,8 @@ function describeRace(target: Target, race: Race, who: string): string {
   const { site, other, offset, acrossWorkgroups, sameValue } = race;
   const { name, space } = site.variable;
   const rival = acrossWorkgroups ? 'another workgroup' : 'another invocation of its workgroup';
-  const there = other.access === site.access ? 'too' : `at ${quote(target, other.access.node)}`;
+  const there =
+    target.placeOf(other).start === target.placeOf(site).start ? 'too' : `at ${quote(target, target.placeOf(other))}`;
   const order = acrossWorkgroups
     ? 'No barrier orders workgroups: use atomics, a second buffer or a second dispatch.'
     : `No ${BARRIERS[space]} comes between the two.`;

@@ -63,7 +63,7 @@ function report(record: SiteRecord): Omit<SiteReport, 'touches'> {
   const { site, accesses, sampled, scale, parts, all } = record;
   const { name: variable, space } = site.variable;
   const basics = {
-    ...spanOf(site.access.node),
+    ...record.target.placeOf(site),
     variable,
     space,
     access: site.kind,

@@ -88,9 +88,10 @@ struct $Host { $records: array<atomic<u32>, ${regions.bytes / 4}>, ${members.joi
 export function entryPoint(
   { accesses, workgroups, workgroupSize }: Target,
   instrument: Instrument,
+  name: string,
   binding: number,
 ): string {
-  const { fn, name, shader } = accesses.entry;
+  const { fn, shader } = accesses.entry;
   const [x, y] = workgroups;
   const size = `vec3u(${workgroupSize.join(', ')})`;
   const values: Partial<Record<string, string>> = {

@@ -5,9 +5,9 @@ import type { Span } from '../../layout/errors.ts';
 import { afterParenthesis } from '../../wgsl/builtins.ts';
 import { Edits, freshPrefix } from '../../wgsl/edits.ts';
 import { budgetLoops, freeBindings, insideOf, isLoop } from '../../wgsl/guard.ts';
-import { declaredBy } from '../../wgsl/names.ts';
 import type { BufferBinding } from '../../wgsl/shader.ts';
-import { childrenOf, descendantsOf, type Node } from '../../wgsl/syntax.ts';
+import { childrenOf, type Node } from '../../wgsl/syntax.ts';
+import { type Stage, unshadow } from '../../wgsl/unshadow.ts';
 import type { Target } from '../target.ts';
 import type { Access } from './accesses.ts';
 import { entryPoint, recorder, RUNTIME } from './frame.ts';
@@ -22,6 +22,7 @@ export interface RewriteOptions {
 
 export interface Rewritten {
   readonly code: string;
+  readonly stage: Stage;
   /** In group 0: the uniform that steers a run, and the records, unless they have a host. */
   readonly bindings: readonly [settings: number, records: number];
   /** The keyword of each loop. */
@@ -30,9 +31,6 @@ export interface Rewritten {
 
 /** Each orders one address space, whose barriers an invocation counts in one lane of `$epoch`. */
 const BARRIERS: Partial<Record<string, string>> = { workgroupBarrier: 'x', storageBarrier: 'y', textureBarrier: 'z' };
-
-/** The builtin functions that generated code calls. A shader may have taken their names for itself. */
-const NEEDED = /^(min|max|clamp|select|any|all|floor|bitcast|array|atomic\w*|\w+Barrier)$/;
 
 /**
  * Makes a kernel tell an instrument of each access. Nothing moves: an index, and the last operand of an access,
@@ -100,31 +98,33 @@ export function rewrite(target: Target, instrument: Instrument, { shareBudget, h
     }
   }
 
-  demote(entry.fn, edits);
   const used = new Set(entry.declarations);
   const dropped = childrenOf(shader.module).filter(
     (node) => node === host?.node || (node.kind === 'fn' && !used.has(node)),
   );
   for (const node of dropped) edits.replace(withAttributes(node), '');
-  for (const node of childrenOf(shader.module)
-    .filter((it) => !dropped.includes(it))
-    .flatMap(descendantsOf)) {
-    const declaration = node.kind === 'ref' && shader.declarationOf(node.ident);
-    const name = node.kind === 'decl' ? node.ident : declaration ? declaredBy(declaration) : undefined;
-    if (!name?.isGlobal || name === entry.fn.name.ident) continue;
-    if (host && declaration === host.node) edits.replace(node, recorder(entry, instrument, host).data);
-    else if (NEEDED.test(name.originalName)) edits.replace(node, `$own_${name.originalName}`);
-  }
+  const kept = childrenOf(shader.module).filter((node) => !dropped.includes(node));
+  const prefix = freshPrefix(shader.source);
+  const stage = unshadow(entry, kept, edits, prefix);
+  // Of two replacements of one name, the later holds.
+  demote(entry.fn, edits);
+  for (const use of host ? tree.usesOf(host.node) : []) edits.replace(use, recorder(entry, instrument, host!).data);
 
   const bindings = freeBindings(entry);
   const { declaration, words } = recorder(entry, instrument, host ?? bindings[1]);
-  const parts = [edits.toString(), RUNTIME, declaration, entryPoint(target, instrument, bindings[0]), hooks.toString()];
+  const parts = [
+    edits.toString(),
+    RUNTIME,
+    declaration,
+    entryPoint(target, instrument, stage.name, bindings[0]),
+    hooks.toString(),
+  ];
   const code = parts
     .join('\n')
     .replaceAll('$words', words)
     .replaceAll('$limits', '$settings.limits')
-    .replaceAll('$', freshPrefix(shader.source));
-  return { code, bindings, loops };
+    .replaceAll('$', prefix);
+  return { code, stage, bindings, loops };
 }
 
 const placeName = (parameter: FnParamElem): string => `$place${parameter.start}`;
