@@ -1,61 +1,35 @@
 import * as vscode from 'vscode';
-import type { FileProblem, Fix } from '../source/files.ts';
+import type { Edit } from '../source/files.ts';
+import type { Mark } from './language/marks.ts';
 import type { Results } from './results.ts';
-import { dependsOn, mayHoldShader, pathOf, rangeOf, SHADERS, type Snapshot, snapshots, uriOf } from './shaders.ts';
+import { dependsOn, mayHoldShader, pathOf, rangeOf, SHADERS, snapshots } from './shaders.ts';
 
 /** A pause in typing: long enough not to flag a half-typed key. */
 const PAUSE_MS = 300;
 
-/** A problem in a document's shader. It may lie in a file that the shader includes. */
-interface Mark {
-  readonly uri: vscode.Uri;
-  readonly diagnostic: vscode.Diagnostic;
-  readonly fix?: Fix;
-}
-
-export function editOf(uri: vscode.Uri, { at, text }: Fix): vscode.WorkspaceEdit {
+export function editOf(uri: vscode.Uri, ...edits: readonly Edit[]): vscode.WorkspaceEdit {
   const edit = new vscode.WorkspaceEdit();
-  edit.insert(uri, rangeOf(at).start, text);
+  for (const { at, text } of edits) edit.replace(uri, rangeOf(at), text);
   return edit;
 }
 
-/** Marks what a shader lacks and run-block mistakes as they are typed, and what the last run of this very text found. */
+/** Marks what a shader lacks and its layout and run-block mistakes as they are typed, and what the last run of this very text found. */
 export function registerDiagnostics(results: Results): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('gpuMemory');
   const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
-  const checked = new Map<vscode.TextDocument, Mark[]>();
-
-  async function marksOf(snapshot: Snapshot): Promise<Mark[]> {
-    const { checkRunBlock } = await import('../plan/inspect.ts');
-    const { shader, source } = snapshot;
-    const fromRuns = [...results.failuresOf(snapshot).values()].flatMap(({ problems }) => shader.explain(problems));
-    const inRunBlock = shader.problems.length > 0 ? [] : checkRunBlock(source);
-    const problems: FileProblem[] = [
-      // A file with no kernel is a part of some other shader, which may well supply what it lacks.
-      ...(shader.entries.length > 0 || source.includes('gpumem') ? shader.problems : []),
-      ...inRunBlock.map((problem) => ({ ...shader.locate(problem), message: problem.message })),
-      ...fromRuns,
-    ];
-    const { definesFix } = shader;
-    return problems.map((problem) => {
-      // A value that the host supplies is no mistake: it only keeps us from running the shader.
-      const isGap = problem.missing !== undefined && !fromRuns.includes(problem);
-      const severity = isGap ? vscode.DiagnosticSeverity.Information : vscode.DiagnosticSeverity.Error;
-      const diagnostic = new vscode.Diagnostic(rangeOf(problem), problem.message, severity);
-      diagnostic.source = 'gpumem';
-      return { uri: uriOf(snapshot, problem), diagnostic, fix: isGap ? definesFix : problem.fix };
-    });
-  }
+  const checked = new Map<vscode.TextDocument, { readonly marks: Mark[]; readonly version: number }>();
 
   async function check(document: vscode.TextDocument): Promise<void> {
-    const marks = await Promise.all((await snapshots(document)).map(marksOf));
-    if (!document.isClosed) checked.set(document, marks.flat());
+    const { marksOf } = await import('./language/marks.ts');
+    const shaders = await snapshots(document);
+    const marks = shaders.flatMap((snapshot) => marksOf(snapshot, [...results.failuresOf(snapshot).values()]));
+    if (!document.isClosed) checked.set(document, { marks, version: document.version });
     publish();
   }
 
   function publish(): void {
     const distinct = new Map<string, [vscode.Uri, vscode.Diagnostic[]]>();
-    for (const { uri, diagnostic } of [...checked.values()].flat()) {
+    for (const { uri, diagnostic } of [...checked.values()].flatMap(({ marks }) => marks)) {
       distinct.set(JSON.stringify([uri.toString(), diagnostic.range, diagnostic.message]), [uri, [diagnostic]]);
     }
     const stale: [vscode.Uri, undefined][] = [];
@@ -63,18 +37,22 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
     collection.set([...stale, ...distinct.values()]);
   }
 
-  /** The fixes for the marks at the cursor. Each edits the shader's own document, wherever its mark lies. */
+  /** The fixes for the marks at the cursor. A mark in an included file may have its fix in the shader's own. */
   function provideCodeActions(document: vscode.TextDocument, range: vscode.Range): vscode.CodeAction[] {
-    const actions = new Map<Fix, vscode.CodeAction>();
-    for (const [owner, marks] of checked) {
-      for (const { uri, diagnostic, fix } of marks) {
-        if (!fix || pathOf(uri) !== pathOf(document.uri) || !diagnostic.range.intersection(range)) continue;
-        if (fix.at.file.text !== owner.getText()) continue;
-        const action = new vscode.CodeAction(fix.title, vscode.CodeActionKind.QuickFix);
-        actions.set(
-          fix,
-          Object.assign(action, { edit: editOf(owner.uri, fix), diagnostics: [diagnostic], isPreferred: true }),
-        );
+    const actions = new Map<string, vscode.CodeAction>();
+    for (const [owner, { marks, version }] of checked) {
+      for (const { uri, diagnostic, remedies } of version === owner.version ? marks : []) {
+        if (pathOf(uri) !== pathOf(document.uri) || !diagnostic.range.intersection(range)) continue;
+        for (const { title, edits } of remedies()) {
+          const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
+          action.diagnostics = [diagnostic];
+          if (typeof edits === 'string') action.disabled = { reason: edits };
+          else {
+            const { path } = edits[0]!.at.file;
+            action.edit = editOf(path === pathOf(owner.uri) ? owner.uri : vscode.Uri.file(path), ...edits);
+          }
+          actions.set(title, action);
+        }
       }
     }
     return [...actions.values()];
@@ -107,6 +85,7 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     results.onDidChange(scheduleAll),
+    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('gpuMemory') && scheduleAll()),
     vscode.workspace.onDidOpenTextDocument((document) => scheduleAround(document)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => scheduleAround(document, PAUSE_MS)),
     vscode.workspace.onDidCloseTextDocument((document) => {

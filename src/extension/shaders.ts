@@ -98,14 +98,14 @@ export async function snapshots(document: vscode.TextDocument, files = filesFor(
 
   const { uri, version } = document;
   const stamps = new Map<string, string>();
+  const noting = <T>(path: string, found: T): T => {
+    if (!stamps.has(path)) stamps.set(path, stampOf(path));
+    return found;
+  };
   const watched: Files | undefined = files && {
-    read(path) {
-      const file = files.read(path);
-      stamps.set(resolve(path), stampOf(resolve(path)));
-      return file;
-    },
+    read: (path) => noting(resolve(path), files.read(path)),
     readBytes: (path) => files.readBytes(path),
-    shadersAround: (path) => (stamps.set(dirname(path), stampOf(dirname(path))), files.shadersAround(path)),
+    shadersAround: (path) => noting(dirname(path), files.shadersAround(path)),
     shadersIn: (folder) => files.shadersIn(folder),
   };
   const shaders = openShaders({ path: pathOf(uri), text: document.getText() }, { files: watched }).map((shader) => ({
@@ -117,6 +117,9 @@ export async function snapshots(document: vscode.TextDocument, files = filesFor(
   opened.set(document, { version, files, stamps, shaders });
   return shaders;
 }
+
+export const shaderAt = async (document: vscode.TextDocument, offset: number): Promise<OpenShader | undefined> =>
+  (await snapshots(document)).findLast(({ shader: { place } }) => place.start <= offset && offset <= place.end)?.shader;
 
 export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>
   shaders.flatMap((snapshot) => snapshot.shader.entries.map((entry) => ({ ...entry, snapshot })));

@@ -1,5 +1,5 @@
 import { own } from '../formats/run-block.ts';
-import { GpuMemoryError } from '../layout/errors.ts';
+import { GpuMemoryError, type Problem } from '../layout/errors.ts';
 import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
 import { declaredIn, NAMES } from './code.ts';
 import { FileError } from './errors.ts';
@@ -20,9 +20,14 @@ const STAND_IN = /gpumem_missing(\d+)_/g;
 /** Stand-ins that start a statement or a declaration, with nothing after them that could continue one. */
 const LONE_STAND_INS = /(?<![^;{}])(?:\s*gpumem_missing\d+_)+(?=[ \t]*(?:[\r\n@}]|$)|\s+[a-z])/g;
 
+const GAP = /\/\*gpumem_gap(\d+)\*\//g;
+
 export const isStandIn = (name: string): boolean => name.search(STAND_IN) >= 0;
 
 export const GIVE_IT = 'give it under `defines:`';
+
+export const setOneOf = (flags: readonly string[]): string =>
+  `under \`defines:\`, set ${flags.length > 1 ? 'one of ' : ''}${flags.join(', ')}`;
 
 /** What the steps of one expansion share: its values, its files, its budget and what has gone wrong. */
 export class Context {
@@ -61,8 +66,34 @@ export class Context {
     this.problems.push({ ...place, message });
   }
 
+  /** For a file, which the host may well find where we cannot. */
+  reportNotFound(place: Place, message: string): void {
+    this.incomplete = true;
+    this.problems.push({ ...place, isGap: true, message });
+  }
+
+  /** Does a step that leaves code out. If it meets a problem, gives a comment to mark the place with. */
+  markingGap(step: () => void): string {
+    const before = this.problems.length;
+    step();
+    return this.problems.length > before ? `/*gpumem_gap${before}*/` : '';
+  }
+
+  /** The marked places, where members of a struct may be missing. */
+  gapsIn(wgsl: string): Problem[] {
+    return [...wgsl.matchAll(GAP)].flatMap((match) => {
+      const problem = this.problems[Number(match[1])];
+      return problem ? { ...spanOfMatch(match), message: problem.message } : [];
+    });
+  }
+
+  /** A message with the name of each missing value in place of its stand-in. */
+  withoutStandIns(message: string): string {
+    return message.replace(STAND_IN, (whole, index) => this.#standIns[Number(index)]?.name ?? whole);
+  }
+
   reportMissing(name: string, place: Place): void {
-    this.problems.push({ ...place, missing: name, message: `${name} has no value: ${GIVE_IT}` });
+    this.problems.push({ ...place, missing: name, isGap: true, message: `${name} has no value: ${GIVE_IT}` });
   }
 
   /** Remembers code that a condition ruled out, in case what it declares is missed. */
@@ -70,8 +101,12 @@ export class Context {
     this.#skipped.push({ code, condition });
   }
 
-  /** Which conditions would bring a name's declaration back, if any would. */
-  adviceOn(name: string): string | undefined {
+  get hasSkipped(): boolean {
+    return this.#skipped.length + this.#conditionsOf.size > 0;
+  }
+
+  /** The conditions that would bring a name's declaration back. */
+  conditionsFor(name: string): string[] {
     for (const { code, condition } of this.#skipped.splice(0)) {
       const flags = condition.match(NAMES)?.filter((flag) => this.unset.has(flag)) ?? [];
       for (const declared of declaredIn(code)) {
@@ -79,10 +114,7 @@ export class Context {
         for (const flag of flags) this.#conditionsOf.get(declared)!.add(flag);
       }
     }
-    const flags = [...(this.#conditionsOf.get(name) ?? [])];
-    return flags.length > 0
-      ? `under \`defines:\`, set ${flags.length > 1 ? 'one of ' : ''}${flags.join(', ')}`
-      : undefined;
+    return [...(this.#conditionsOf.get(name) ?? [])];
   }
 
   /**
@@ -106,9 +138,9 @@ export class Context {
     const dropped: Replacement[] = [];
     for (const match of text.code.matchAll(LONE_STAND_INS)) {
       this.incomplete = true;
-      this.reportStandIns(match[0]);
+      const by = this.markingGap(() => this.reportStandIns(match[0]));
       for (const { start, end } of Array.from(match[0].matchAll(STAND_IN), spanOfMatch)) {
-        dropped.push({ start: match.index + start, end: match.index + end, by: ' ' });
+        dropped.push({ start: match.index + start, end: match.index + end, by });
       }
     }
     return text.replace(dropped);

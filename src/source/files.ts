@@ -20,11 +20,15 @@ export interface FileProblem extends Place {
   readonly fix?: Fix;
 }
 
-/** An insertion that settles a problem. */
-export interface Fix {
-  readonly title: string;
+/** Puts `text` in place of what is `at`. */
+export interface Edit {
   readonly at: Place;
   readonly text: string;
+}
+
+/** An edit that settles a problem. */
+export interface Fix extends Edit {
+  readonly title: string;
 }
 
 /** The door's way to the files that a shader names. */

@@ -5,13 +5,13 @@ import { declaredBy } from '../wgsl/names.ts';
 import { Shader } from '../wgsl/shader.ts';
 import { childrenOf, descendantsOf, type Node } from '../wgsl/syntax.ts';
 import { NAMES } from './code.ts';
-import type { Context } from './context.ts';
+import { type Context, setOneOf } from './context.ts';
 import { FileError } from './errors.ts';
 import { nameOf, type Place, type SourceFile } from './files.ts';
 import type { Import } from './imports.ts';
 import { Lookup } from './lookup.ts';
 import { Macros } from './macros.ts';
-import { Preprocessor } from './preprocess.ts';
+import { type Joined, Preprocessor } from './preprocess.ts';
 import { MappedText, type Replacement } from './text.ts';
 import { applyConditions, takeImports } from './wesl.ts';
 
@@ -33,17 +33,24 @@ interface Unlinked {
   readonly imports: readonly Import[];
 }
 
-export function link(source: MappedText, context: Context): MappedText {
+/** @param joined the files that the host puts with the shader */
+export function link(source: MappedText, context: Context, joined: readonly Joined[] = []): MappedText {
   const lookup = new Lookup(context);
   const macros = new Macros(context);
-  const root = prepare(source, context, lookup, macros);
+  const root = prepare(source, context, lookup, macros, joined);
   if (root.imports.length === 0 && !root.text.code.includes('::')) return root.text;
   return new Linker(context, lookup, macros, parseModule(root, context)).link(source.locate().file);
 }
 
-function prepare(source: MappedText, context: Context, lookup: Lookup, macros: Macros): Unlinked {
+function prepare(
+  source: MappedText,
+  context: Context,
+  lookup: Lookup,
+  macros: Macros,
+  joined: readonly Joined[] = [],
+): Unlinked {
   const preprocessor = new Preprocessor(context, lookup, macros);
-  const { text, imports } = takeImports(applyConditions(preprocessor.run(source), macros, context));
+  const { text, imports } = takeImports(applyConditions(preprocessor.run(source, joined), macros, context));
   return { text: context.dropLoneStandIns(text), imports: [...preprocessor.imports, ...imports] };
 }
 
@@ -159,12 +166,13 @@ class Linker {
     const home = this.#module(path, from);
     const node = home?.declarations.get(name);
     if (node) return this.#use({ module: home!, node });
-    this.context.incomplete = true;
-    const advice = this.context.adviceOn(name);
-    const message = home
-      ? `${path.join('::')} has no ${name}${advice ? `: ${advice}` : ''}`
-      : `cannot find the module ${path.join('::') || name}`;
-    this.context.report(home ? here : from, message);
+    const { context } = this;
+    const flags = context.conditionsFor(name);
+    const message = `${path.join('::')} has no ${name}`;
+    context.incomplete = true;
+    if (!home) context.reportNotFound(from, `cannot find the module ${path.join('::') || name}`);
+    else if (flags.length === 0) context.report(here, message);
+    else context.problems.push({ ...here, missing: flags[0], isGap: true, message: `${message}: ${setOneOf(flags)}` });
     return name;
   }
 

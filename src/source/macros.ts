@@ -34,6 +34,8 @@ export class Macros {
     const [, name, list, body] = DEFINITION.exec(definition) ?? [];
     if (name === undefined) return this.context.report(place, '#define needs a name');
     const parameters = list?.replace('...', VARIADIC).match(NAMES) ?? (list === undefined ? undefined : []);
+    // Unless #undef came first, the shader's own value is a default, and the user's replaces it.
+    if (!parameters && !this.#macros.has(name) && this.context.value(name) !== undefined) return;
     this.#macros.set(name, { body: body!.trim().replace(/\s+/g, ' '), parameters });
   }
 

@@ -9,7 +9,7 @@ import { type FileProblem, type Files, type Fix, NO_FILES, type Place, type Sour
 import { hoistDirectives, substituteDefines } from './finish.ts';
 import { addDefines } from './fixes.ts';
 import { findShaders, type WrittenShader } from './hosts/find.ts';
-import { findLacks, findUndeclared } from './lacks.ts';
+import { Lacks } from './lacks.ts';
 import { link } from './link.ts';
 import { MappedText } from './text.ts';
 
@@ -72,18 +72,20 @@ export class OpenShader {
     return this.#expanded.source;
   }
 
-  /** Every place where code may be left out of `wgsl`. */
-  get gaps(): readonly FileProblem[] {
-    const { context, refusals } = this.#expanded;
-    return [...refusals, ...context.problems];
+  /** What stopped a step of the expansion, such as a cycle of includes or a mistake under `defines:`. */
+  get refusals(): readonly FileProblem[] {
+    return this.#expanded.refusals;
+  }
+
+  /** The places in `wgsl` where code is left out for want of a value or a file. */
+  get gaps(): readonly Problem[] {
+    return this.#expanded.context.gapsIn(this.wgsl);
   }
 
   /** What keeps it from being whole WGSL. Each missing value is named once. */
   get problems(): readonly FileProblem[] {
-    const { text, source, context, refusals } = this.#expanded;
-    this.#problems ??= distinct(
-      refusals.length > 0 ? refusals : [...context.problems, ...findLacks(text, source, context)],
-    );
+    const { context, refusals } = this.#expanded;
+    this.#problems ??= distinct(refusals.length > 0 ? refusals : [...context.problems, ...this.#lacks().sure()]);
     return this.#problems;
   }
 
@@ -95,6 +97,14 @@ export class OpenShader {
       place: text.locate({ start: index + whole.length - name.length, end: index + whole.length }),
       declaration: text.locate({ start: index, end: index + 1 }),
     }));
+  }
+
+  /** The names that `defines:` can set: placeholders, macros and conditions. */
+  get settable(): string[] {
+    const lacking = this.#lacks()
+      .sure()
+      .flatMap(({ missing }) => missing ?? []);
+    return [...new Set([...lacking, ...this.#expanded.context.asked])];
   }
 
   /** An edit to the run block that makes room for each missing value. */
@@ -129,11 +139,29 @@ export class OpenShader {
     const { text, context } = this.#expanded;
     const [first, ...rest] = problems.map((problem) => locate(text, problem, this.options.config));
     if (!first) return [];
-    const undeclared = first.message.startsWith('unresolved ') ? findUndeclared(text, context) : [];
+    const lacks = this.#lacks();
+    const undeclared = first.message.startsWith('unresolved ') ? lacks.undeclared() : [];
     const same = undeclared.find(({ file, start }) => file.path === first.file.path && start === first.start);
     const unset = [...context.unset].join(', ');
-    const message = first.message + (unset && `\nThese conditions are not set under \`defines:\`: ${unset}`);
-    return distinct([{ ...same, ...first, message }, ...rest, ...(same ? undeclared : [])]);
+    const advice = same?.fix
+      ? `\n${same.message}`
+      : unset && `\nThese conditions are not set under \`defines:\`: ${unset}`;
+    const fix = same?.fix ?? lacks.enableFor(first.message);
+    return distinct([
+      { ...same, ...first, message: first.message + advice, fix },
+      ...rest,
+      ...(same ? undeclared : []),
+    ]);
+  }
+
+  /** A problem of `wgsl`, with the user's own names for the values that are missing. */
+  causeOf(problem: Problem): Problem {
+    return { ...problem, message: this.#expanded.context.withoutStandIns(problem.message) };
+  }
+
+  #lacks(): Lacks {
+    const { text, source, context } = this.#expanded;
+    return new Lacks(text, source, context, () => this.parsed);
   }
 
   get #expanded(): Expansion {
@@ -191,7 +219,7 @@ const locate = (text: MappedText, { start, end, inConfig, message }: Problem, co
 function distinct(problems: readonly FileProblem[]): FileProblem[] {
   const firsts = new Map<string, FileProblem>();
   for (const problem of problems) {
-    const key = problem.missing ?? `${problem.file.path} ${problem.start} ${problem.message}`;
+    const key = problem.missing ?? problem.fix?.title ?? `${problem.file.path} ${problem.start} ${problem.message}`;
     if (!firsts.has(key)) firsts.set(key, problem);
   }
   return [...firsts.values()];

@@ -28,6 +28,12 @@ interface Directive {
   readonly place: Place;
 }
 
+/** A file that the run block lists under `include:`. */
+export interface Joined {
+  readonly name: string;
+  readonly place: Place;
+}
+
 /** An #if that is still open. */
 interface Branch {
   readonly opening: Place;
@@ -52,7 +58,8 @@ export class Preprocessor {
     private readonly macros: Macros,
   ) {}
 
-  run(text: MappedText): MappedText {
+  run(text: MappedText, joined: readonly Joined[]): MappedText {
+    for (const { name, place } of joined) this.#includeOnce(this.lookup.include(name, place), name, place);
     if (/#|\{\S|\$\{/.test(text.text)) this.#file(text);
     else this.#output.push(this.macros.expand(text));
     return this.#output.length === 1 ? this.#output[0]! : MappedText.join(this.#output);
@@ -80,9 +87,12 @@ export class Preprocessor {
         .replaceAll(/\\[ \t]*\r?\n/g, () => '\n')
         .trim();
       const directive = { keyword, argument, place: text.locate({ start, end }) };
-      if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(keyword)) this.#branch(directive, branches, active());
-      else if (active()) this.#obey(directive);
-      else if (keyword === 'define') this.#noteSkipped(argument, branches.at(-1)!);
+      const gap = this.context.markingGap(() => {
+        if (/^(?:(?:el)?if(?:n?def)?|else|endif)$/.test(keyword)) this.#branch(directive, branches, active());
+        else if (active()) this.#obey(directive);
+        else if (keyword === 'define') this.#noteSkipped(argument, branches.at(-1)!);
+      });
+      if (gap) this.#output.push(MappedText.standingFor(directive.place, gap));
     }
     copyUpTo(text.text.length);
     for (const { opening } of branches) this.context.report(opening, 'this condition has no #endif');
@@ -148,15 +158,17 @@ export class Preprocessor {
     const file = this.lookup.module(path, place);
     if (file && importPathOf(file)) return void this.imports.push(imported);
     if (file && this.#including.includes(file.path)) return;
-    this.#include(file, as.replaceAll('"', ''), place);
+    this.#includeOnce(file, as.replaceAll('"', ''), place);
+  }
+
+  #includeOnce(file: SourceFile | undefined, name: string, place: Place): void {
+    this.#include(file, name, place);
     if (file) this.#once.add(file.path);
   }
 
   #include(file: SourceFile | undefined, name: string, place: Place): void {
-    if (!file) {
-      this.context.incomplete = true;
-      return this.context.report(place, `cannot find "${name}" beside this file or elsewhere in its project`);
-    }
+    if (!file)
+      return this.context.reportNotFound(place, `cannot find "${name}" beside this file or elsewhere in its project`);
     if (this.#once.has(file.path)) return;
     // A file may be entered a second time, for its include guard to end the cycle.
     const [first, second] = [this.#including.indexOf(file.path), this.#including.lastIndexOf(file.path)];

@@ -19,7 +19,7 @@ export function applyConditions(text: MappedText, macros: Macros, context: Conte
   if (!/@\s*(?:if|elif|else)\b/.test(text.code)) return text;
   const code = new Brackets(text.code);
   const cuts: Replacement[] = [];
-  const cut = (start: number, end: number): number => cuts.push({ start, end, by: '' });
+  const cut = (start: number, end: number, by = ''): number => cuts.push({ start, end, by });
   /** By the offset at which a chain of conditions could go on: whether one of its arms was taken. */
   const chains = new Map<number, boolean>();
   /** The braces of the module, and of the groups of declarations in it. */
@@ -39,12 +39,13 @@ export function applyConditions(text: MappedText, macros: Macros, context: Conte
     const settled = condition.keyword === 'if' ? false : chains.get(start);
     if (settled === undefined) throw FileError.at(text.locate(condition), `this @${condition.keyword} follows no @if`);
     const test = text.slice(condition.open, condition.end).replaceAll(/,(?=\s*\)$)/g, () => '');
-    const taken = !settled && (condition.keyword === 'else' || holds(test, macros, context));
+    let taken = !settled;
+    const gap = context.markingGap(() => (taken &&= condition.keyword === 'else' || holds(test, macros, context)));
     const end = code.endOfItem(at);
     if (condition.keyword !== 'else') chains.set(code.skipSpaces(end), settled || taken);
     if (!taken) {
       context.noteSkipped(text.code.slice(at, end), settled ? '' : test.code);
-      cut(start, (at = end));
+      cut(start, (at = end), gap);
       continue;
     }
     cut(condition.start, condition.end);

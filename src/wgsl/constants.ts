@@ -12,12 +12,13 @@ import {
   scalarToNumber,
   scalarType,
   type ScalarValue,
+  stdWgsl,
   type TypeContext,
   typeOfDecl,
   typeOfExpr,
 } from 'wesl/core';
 import { SourceError } from '../layout/errors.ts';
-import { calleeOf } from './syntax.ts';
+import { calleeOf, descendantsOf, type Node } from './syntax.ts';
 
 /** Values for `override` declarations, by name. */
 export type Overrides = Readonly<Record<string, number | boolean>>;
@@ -59,8 +60,29 @@ export class Constants {
   /** For a size or an attribute, which is never guessed. */
   require(expression: ExpressionElem, role: string): number {
     const value = this.numberOf(expression);
-    if (value === undefined) throw SourceError.at(expression, `${role} is unknown: this cannot be evaluated`);
-    return value;
+    if (value !== undefined) return value;
+    const name = this.#valueless(expression);
+    throw SourceError.at(
+      expression,
+      `${role} is unknown: ${name ? `${name} has no value` : 'this cannot be evaluated'}`,
+    );
+  }
+
+  /** The first name that an expression rests on which is undeclared, or is an override with no value. */
+  #valueless(expression: ExpressionElem): string | undefined {
+    const reached = new Set<Node>([expression]);
+    for (const root of reached) {
+      for (const node of descendantsOf(root)) {
+        if (node.kind !== 'ref') continue;
+        const name = refDecl(node.ident, this.context.bindings);
+        const declared = name?.declElem;
+        if (!name && !stdWgsl(node.ident.originalName)) return node.ident.originalName;
+        if ((declared?.kind !== 'const' && declared?.kind !== 'override') || this.valueOfName(name!)) continue;
+        if (!declared.init) return name!.originalName;
+        reached.add(declared.init);
+      }
+    }
+    return undefined;
   }
 
   valueOfName(name: DeclIdent): ConstValue | null {

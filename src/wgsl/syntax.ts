@@ -35,6 +35,16 @@ export function parse(source: string): WeslAST {
   }
 }
 
+/** The result of some work on a shader, or else the mistake that stopped it. */
+export function attempt<T>(work: () => T): T | SourceError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof SourceError) return error;
+    throw error;
+  }
+}
+
 /** A node's children in source order, the arguments of its attributes included. */
 export function childrenOf(node: Node): readonly Node[] {
   if (node.kind !== 'attribute') return childElems(node) as Node[];

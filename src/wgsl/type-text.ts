@@ -3,7 +3,7 @@ import type { ElementType } from '../layout/types.ts';
 import { Constants } from './constants.ts';
 import { declaredBy, resolveNames } from './names.ts';
 import { childrenOf, parse } from './syntax.ts';
-import { TypeReader } from './types.ts';
+import { partsOf, TypeReader } from './types.ts';
 
 /**
  * Reads a type as someone types it: `vec3f`, `array<u8, 3>`, or declarations that end in the struct that is meant.
@@ -24,6 +24,5 @@ export function parseType(text: string, known: readonly ElementType[] = []): Ele
 }
 
 function withInner(type: ElementType): ElementType[] {
-  if (type.kind === 'struct') return [type, ...type.members.flatMap((member) => withInner(member.type))];
-  return type.kind === 'array' ? withInner(type.element) : [];
+  return [...(type.kind === 'struct' ? [type] : []), ...partsOf(type).flatMap(withInner)];
 }

@@ -27,16 +27,29 @@ export interface Literal extends Span {
 const ESCAPE = /\\(?:\r?\n|x([\da-f]{2})|u([\da-f]{4})|u\{([\da-f]{1,5})\}|([^]))/gi;
 const CONTROLS: Partial<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 
-export function readLiteral(file: SourceFile, literal: Literal, context: Context, depth = 0): MappedText {
+/** An expression that can be a key under `defines:`: short, and with nothing that means something to YAML or a host. */
+export const isKey = (text: string): boolean =>
+  /^[\p{XID_Continue}](?:[\p{XID_Continue} .+*()[\]-]| \/ ){0,59}$/u.test(text);
+
+/** @param numbered the holes whose expressions cannot be keys, which go by `expression1`, `expression2` and so on */
+export function readLiteral(
+  file: SourceFile,
+  literal: Literal,
+  context: Context,
+  depth = 0,
+  numbered = new Map<string, string>(),
+): MappedText {
   const parts = literal.parts.map((part) => {
     if ('raw' in part) return readCharacters(file, part);
     const place = { file, start: part.start, end: part.end };
     if (depth > MAX_DEPTH) throw FileError.at(place, `strings are nested past the limit of ${MAX_DEPTH} levels`);
-    const value = context.value(part.name) ?? part.constant?.() ?? context.standIn(part.name, place);
+    if (!isKey(part.name) && !numbered.has(part.name)) numbered.set(part.name, `expression${numbered.size + 1}`);
+    const key = numbered.get(part.name) ?? part.name;
+    const value = context.value(key) ?? part.constant?.() ?? context.standIn(key, place);
     context.spend(place, typeof value === 'string' ? value.length : value.end - value.start);
     return typeof value === 'string'
       ? MappedText.standingFor(place, value)
-      : readLiteral(file, value, context, depth + 1);
+      : readLiteral(file, value, context, depth + 1, numbered);
   });
   return MappedText.join(parts);
 }

@@ -1,0 +1,90 @@
+// Inlay hints and hovers.
+import * as vscode from 'vscode';
+import { HOST_LANGUAGES, type Row } from '../../protocol/structs.ts';
+import { type Hint, hintsOf } from '../../structs/hints.ts';
+import { obstacleTo } from '../../structs/hosts/declare.ts';
+import { notesOn } from '../../structs/report.ts';
+import { type Survey, surveyOf, type Target } from '../../structs/survey.ts';
+import { COLUMNS, figuresOf, rowsOf, signatureOf, verdictOf } from '../../structs/wording.ts';
+import { pathOf, rangeOf, shaderAt, snapshots } from '../shaders.ts';
+
+/** More would not fit a hover. The inspector has the rest. */
+const MAX_HOVER_ROWS = 40;
+const LINKED_COMMANDS = ['gpuMemory.inspectStruct', 'gpuMemory.copyDeclaration'];
+
+const hinted = new WeakMap<vscode.InlayHint, () => vscode.MarkdownString>();
+
+export async function provideHints(document: vscode.TextDocument, range: vscode.Range): Promise<vscode.InlayHint[]> {
+  if (!vscode.workspace.getConfiguration('gpuMemory', document).get('layoutHints', true)) return [];
+  const [start, end] = [document.offsetAt(range.start), document.offsetAt(range.end)];
+  const shaders = (await snapshots(document)).filter(
+    ({ shader: { place } }) => place.start <= end && start <= place.end,
+  );
+  return shaders.flatMap(({ shader }) => {
+    const survey = surveyOf(shader);
+    return hintsOf(survey, { start, end }).map(({ offset, label, target }: Hint) => {
+      const hint = Object.assign(new vscode.InlayHint(document.positionAt(offset), label), { paddingLeft: true });
+      hinted.set(hint, () => describe(survey, target));
+      return hint;
+    });
+  });
+}
+
+export const resolveHint = (hint: vscode.InlayHint): vscode.InlayHint =>
+  Object.assign(hint, { tooltip: hinted.get(hint)?.() });
+
+export async function provideHover(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): Promise<vscode.Hover | undefined> {
+  const offset = document.offsetAt(position);
+  const shader = await shaderAt(document, offset);
+  const expanded = shader?.offsetOf(offset);
+  const target = expanded === undefined ? undefined : surveyOf(shader!).named(expanded);
+  if (!shader || !target) return undefined;
+  const link = (title: string, command: string, ...rest: string[]): string => {
+    const query = encodeURIComponent(JSON.stringify([document.uri.toString(), offset, ...rest]));
+    return `[${title}](command:gpuMemory.${command}?${query.replaceAll('(', '%28').replaceAll(')', '%29')})`;
+  };
+  const copies = Object.entries(HOST_LANGUAGES).map(([language, title]) => link(title, 'copyDeclaration', language));
+  const links = [
+    link('Inspect', 'inspectStruct'),
+    ...(obstacleTo(target.declaration) ? [] : [`Copy as ${copies.join(', ')}`]),
+  ];
+  // The links stand apart, so that nothing of the user's is in Markdown that may run a command.
+  const actions = Object.assign(new vscode.MarkdownString(links.join(' · ')), {
+    isTrusted: { enabledCommands: LINKED_COMMANDS },
+  });
+  const place = shader.locate(target.span);
+  return new vscode.Hover(
+    [describe(surveyOf(shader), target), actions],
+    place.file.path === pathOf(document.uri) ? rangeOf(place) : undefined,
+  );
+}
+
+function describe(survey: Survey, target: Target): vscode.MarkdownString {
+  const markdown = new vscode.MarkdownString().appendCodeblock(signatureOf(target), 'wgsl');
+  // appendText would join the words with no-break spaces.
+  const paragraph = (text: string): unknown =>
+    markdown.appendMarkdown(`${text.replace(/[!-/:-@[-`{-~]/g, '\\$&')}\n\n`);
+  paragraph(verdictOf(target));
+  if (target.member !== undefined) return markdown;
+  const rows = rowsOf(target.declaration);
+  if (rows.length > 1) {
+    const lines = [
+      [...COLUMNS, 'member'],
+      [...COLUMNS.map(() => '--:'), ':--'],
+      ...rows.slice(0, MAX_HOVER_ROWS).map(cellsOf),
+    ];
+    markdown.appendMarkdown(`${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n`);
+    if (rows.length > MAX_HOVER_ROWS) paragraph(`${rows.length - MAX_HOVER_ROWS} more rows are in the inspector.`);
+  }
+  for (const { text } of notesOn(survey, target.declaration)) paragraph(text);
+  return markdown;
+}
+
+/** Names and types hold no backtick or bar. */
+const cellsOf = (row: Row): string[] => [
+  ...figuresOf(row),
+  '&emsp;'.repeat(row.depth) + (row.kind === 'padding' ? '*padding*' : `\`${row.name}: ${row.type}\``),
+];

@@ -1,0 +1,35 @@
+import { roundUp } from '../layout/arithmetic.ts';
+import { type Member, runtimeArrayOf, struct, type StructType } from '../layout/types.ts';
+
+/**
+ * The struct with its members in an order that wastes little. Each step takes the member that needs least padding, then
+ * one that fits the hole before the next aligned offset, then the most aligned. A runtime-sized array stays last.
+ */
+export function pack(type: StructType): StructType {
+  const tail = runtimeArrayOf(type) ? type.members.slice(-1) : [];
+  /** Members that pack alike, last first. */
+  const kinds = new Map<string, Member[]>();
+  for (const member of type.members.slice(0, type.members.length - tail.length).reverse()) {
+    const key = `${member.align} ${member.size % type.align} ${member.size < type.align}`;
+    if (!kinds.has(key)) kinds.set(key, []);
+    kinds.get(key)!.push(member);
+  }
+  const order: Member[] = [];
+  let end = 0;
+  const cost = ({ size, align, offset }: Member): number[] => {
+    const start = roundUp(end, align);
+    const hole = roundUp(end, type.align) - end;
+    return [start - end, Number(hole > 0 && size > hole && (start + size) % type.align !== 0), -align, offset];
+  };
+  while (kinds.size > 0) {
+    const costs = [...kinds].map(([key, queue]) => ({ key, queue, cost: cost(queue.at(-1)!) }));
+    const { key, queue } = costs.reduce((best, next) => (isLess(next.cost, best.cost) ? next : best));
+    const member = queue.pop()!;
+    if (queue.length === 0) kinds.delete(key);
+    order.push(member);
+    end = roundUp(end, member.align) + member.size;
+  }
+  return struct(type.name, Object.fromEntries([...order, ...tail].map((member) => [member.name, member])));
+}
+
+const isLess = (a: number[], b: number[]): boolean => (a.map((value, i) => value - b[i]!).find(Boolean) ?? 0) < 0;
