@@ -1,0 +1,64 @@
+import { Arena } from '../../src/device/arena.ts';
+import { encodePass } from '../../src/device/dispatch.ts';
+import { submit, submitAndRead } from '../../src/device/submit.ts';
+import { Inputs } from '../../src/kernel/bench/inputs.ts';
+import { PROFILES } from '../../src/kernel/bench/rig.ts';
+import { compileModule, compilePipeline } from '../../src/kernel/compile.ts';
+import { chooseKernels } from '../../src/plan/kernels.ts';
+import { planRun } from '../../src/plan/plan.ts';
+import { launchOf } from '../../src/trace/launch.ts';
+import { traceInputs } from '../../src/trace/planned.ts';
+import { Scratch } from '../../src/trace/scratch.ts';
+import { Session } from '../../src/trace/session.ts';
+import { Target } from '../../src/trace/target.ts';
+
+export const rigOn = (device) => ({ device, profile: PROFILES.software, checkpoint() {} });
+
+export const planOf = (source, entry = undefined) => planRun(chooseKernels({ source, entry })[0], 10);
+
+export async function traceSource(device, source, model = undefined) {
+  using inputs = await Inputs.create(device, planOf(source));
+  return await traceInputs(rigOn(device), inputs, model);
+}
+
+/** The words of each buffer that a kernel writes, by name. */
+async function outputsOf(device, { copies }, names) {
+  const outputs = {};
+  for (const name of names) {
+    const { buffer, offset = 0, size = buffer.size } = copies.get(name);
+    const copy = (encoder, staging) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+    outputs[name] = new Uint32Array(await submitAndRead(device, size, copy));
+  }
+  return outputs;
+}
+
+/** A trace, with the outputs of the kernel as written and those of each instrumented run that the trace made. */
+export async function traceBesidePlain(device, plan) {
+  using inputs = await Inputs.create(device, plan);
+  const names = plan.buffers.filter(({ report }) => report.usage === 'read_write').map(({ report }) => report.name);
+  const traced = [];
+  const { run } = Session.prototype;
+  Session.prototype.run = async function (pass) {
+    await run.call(this, pass);
+    traced.push(await outputsOf(device, this.scratch, names));
+  };
+  const result = await traceInputs(rigOn(device), inputs).finally(() => (Session.prototype.run = run));
+
+  using arena = new Arena(device);
+  const { entry } = plan.kernel;
+  const pipeline = await compilePipeline(
+    device,
+    await compileModule(device, entry.shader.source),
+    entry,
+    plan.overrides,
+  );
+  const scratch = new Scratch(arena, new Target(launchOf(inputs)), 4);
+  const bindGroups = Array.from(scratch.entries(), (entries = [], group) =>
+    device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
+  );
+  await submit(device, (encoder) => {
+    scratch.restore(encoder);
+    encodePass(encoder, [{ pipeline, bindGroups, workgroups: plan.workgroups }]);
+  });
+  return { result, traced, plain: await outputsOf(device, scratch, names) };
+}
