@@ -39,3 +39,4 @@ export { DeviceMemory, HostMemory, type HostOptions } from './memory/memory.ts';
 export { Pointer } from './memory/pointer.ts';
 export { DeviceRef, HostRef, type Ref } from './memory/refs.ts';
 export { ScalarOrPointer, type ScalarPointer } from './memory/scalar-or-pointer.ts';
+export * from './trace/index.ts';

@@ -7,13 +7,14 @@ import { type Ceiling, measureCeiling } from '../kernel/bench/ceiling.ts';
 import { PROFILES, type Rig } from '../kernel/bench/rig.ts';
 import type { AdapterReport, Runtime } from '../protocol/results.ts';
 import { reportAdapter } from './adapter.ts';
+import type { JobContext } from './job.ts';
 
 export type Checkpoint = Rig['checkpoint'];
 
 /** What does each of the protocol's `Jobs`. */
 export type Handlers<Jobs> = {
   readonly [Name in keyof Jobs]: Jobs[Name] extends (input: infer Input) => infer Output
-    ? (input: Input, engine: Engine, checkpoint: Checkpoint) => Output | Promise<Output>
+    ? (input: Input, engine: Engine, checkpoint: Checkpoint, job: JobContext) => Output | Promise<Output>
     : never;
 };
 

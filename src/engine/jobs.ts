@@ -1,5 +1,7 @@
 import type { JobApi } from '../protocol/jobs.ts';
 import { benchJobs } from './bench.ts';
 import type { Handlers } from './engine.ts';
+import { memoryJobs } from './memory.ts';
+import { traceJobs } from './trace.ts';
 
-export const handlers: Handlers<JobApi> = { ...benchJobs };
+export const handlers: Handlers<JobApi> = { ...benchJobs, ...memoryJobs, ...traceJobs };

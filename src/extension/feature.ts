@@ -2,18 +2,22 @@ import * as vscode from 'vscode';
 import { GpuMemoryError } from '../layout/errors.ts';
 import type { HostApi } from '../protocol/panel.ts';
 import type { Jobs } from './jobs.ts';
+import type { Captures } from './memory/captures.ts';
 import type { Panel } from './panel.ts';
 import type { Results } from './results.ts';
 import type { Runtimes } from './runtimes.ts';
 import { inert } from './text.ts';
+import type { Traces } from './trace/traces.ts';
 
 /** What every feature of the extension builds on. */
 export interface Services {
   readonly context: vscode.ExtensionContext;
+  readonly captures: Captures;
   readonly jobs: Jobs;
   readonly panel: Panel;
   readonly results: Results;
   readonly runtimes: Runtimes;
+  readonly traces: Traces;
 }
 
 type Action = (...args: never[]) => unknown;

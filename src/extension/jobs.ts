@@ -45,6 +45,7 @@ export class Jobs implements vscode.Disposable {
   #queue: Promise<unknown> = Promise.resolve();
   #running?: { readonly key: string; readonly activity: Activity & Progress };
   #failed?: Activity;
+  #lull = new AbortController();
 
   constructor(
     private readonly engine: () => Promise<EngineClient>,
@@ -54,6 +55,11 @@ export class Jobs implements vscode.Disposable {
   /** The job under way, or else the last one if it failed. */
   get activity(): Activity | undefined {
     return this.#running?.activity ?? this.#failed;
+  }
+
+  /** For work that nobody waits for: it is aborted when the next job is asked for. */
+  get untilNextJob(): AbortSignal {
+    return this.#lull.signal;
   }
 
   /** Undefined unless a job with this key is running or waiting. */
@@ -73,6 +79,8 @@ export class Jobs implements vscode.Disposable {
     const earlier = this.#tickets.get(job.key);
     if (earlier && earlier.source === source) return earlier.outcome as Promise<Outcome<T>>;
     earlier?.controller.abort();
+    this.#lull.abort();
+    this.#lull = new AbortController();
     const controller = new AbortController();
     const outcome = this.#queue
       .then(() => (controller.signal.aborted ? CANCELLED : this.#execute(job, controller.signal)))

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { summarize } from '../protocol/summary.ts';
+import { summarizeRun } from '../protocol/comparison.ts';
 import type { Jobs } from './jobs.ts';
 import type { Results } from './results.ts';
 import { kernelId, kernelsOf, pathOf, rangeOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
@@ -30,8 +30,8 @@ const benchTool = (results: Results): Tool => ({
     const last = results.find(id);
     return (
       last && {
-        source: last.shader.source,
-        title: summarize(last.run.result, last.run.adapter),
+        source: last.replay?.source,
+        title: summarizeRun(last.run),
         tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
         command: 'gpuMemory.showRun',
       }

@@ -1,30 +1,38 @@
 // Activation only wires these together. The parser loads with the first shader, and the GPU starts with the first job.
 import * as vscode from 'vscode';
 import type { HostApi } from '../protocol/panel.ts';
-import { benchFeature } from './bench.ts';
+import { benchFeature } from './bench/feature.ts';
 import { registerDiagnostics } from './diagnostics.ts';
 import { explaining, type Services } from './feature.ts';
 import { Jobs } from './jobs.ts';
+import { Captures } from './memory/captures.ts';
+import { memoryFeature } from './memory/feature.ts';
+import { languageFeature } from './language/feature.ts';
+import { registerLenses } from './lenses.ts';
 import { Panel } from './panel.ts';
 import { Results } from './results.ts';
 import { Runtimes } from './runtimes.ts';
 import { shellFeature } from './shell.ts';
+import { traceFeature, traceTool } from './trace/feature.ts';
+import { Traces } from './trace/traces.ts';
 
 export function activate(context: vscode.ExtensionContext): void {
   const panel: Panel = new Panel(context.extensionUri, () => explaining(host));
   const runtimes = new Runtimes(context, panel);
   const jobs = new Jobs(() => runtimes.engine(), panel);
   const results = new Results();
-  const services: Services = { context, jobs, panel, results, runtimes };
+  const captures = new Captures(panel, () => runtimes.running());
+  const services: Services = { traces: new Traces(panel), context, captures, jobs, panel, results, runtimes };
 
-  const features = [shellFeature(services), benchFeature(services)] as const;
-  const host: HostApi = { ...features[0].host, ...features[1].host };
+  const features = [shellFeature, benchFeature, traceFeature, languageFeature, memoryFeature].map((make) => make(services));
+  const host = Object.assign({}, ...features.map((feature) => feature.host)) as HostApi;
 
   context.subscriptions.push(
     jobs,
     runtimes,
     panel,
     results,
+    registerLenses(jobs, results, traceTool(services.traces)),
     registerDiagnostics(results),
     ...features.flatMap(({ commands, subscriptions }) => [
       ...subscriptions,

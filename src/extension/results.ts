@@ -1,15 +1,31 @@
 import * as vscode from 'vscode';
+import type { RunJob } from '../protocol/bench.ts';
 import type { Failure } from '../protocol/engine.ts';
 import type { KernelRun } from '../protocol/panel.ts';
-import type { BandwidthReport, BenchReport } from '../protocol/results.ts';
+import type { BandwidthReport } from '../protocol/results.ts';
 import { kernelId, type Snapshot } from './shaders.ts';
+
+/** Where a run came from. One from a saved file has none of these. */
+export interface Origin {
+  readonly reveal?: () => unknown;
+  readonly rerun?: () => unknown;
+  /** For a shader's run: its shader as it is now, and the jobs that make this run and the one before it again. */
+  readonly home?: () => Promise<Snapshot>;
+  readonly replay?: RunJob;
+  readonly before?: RunJob;
+}
+
+export interface Recorded extends Origin {
+  readonly run: KernelRun;
+}
 
 /** What was measured or went wrong, with the text that it was true of. */
 export class Results implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.#changed.event;
-  readonly #runs = new Map<string, { readonly shader: Snapshot; readonly run: KernelRun }>();
+  readonly #runs = new Map<string, Recorded>();
   readonly #failures = new Map<string, { readonly shader: Snapshot; readonly failure: Failure }>();
+  readonly #forgotten = new Set<string>();
   #bandwidth?: BandwidthReport;
 
   get runs(): KernelRun[] {
@@ -20,8 +36,13 @@ export class Results implements vscode.Disposable {
     return this.#bandwidth;
   }
 
-  find(id: string): { readonly shader: Snapshot; readonly run: KernelRun } | undefined {
+  find(id: string): Recorded | undefined {
     return this.#runs.get(id);
+  }
+
+  /** Whether a run of this id is listed, or has been taken off the list. */
+  hasHad(id: string): boolean {
+    return this.#runs.has(id) || this.#forgotten.has(id);
   }
 
   /** The failures that are still true of a document, by kernel id: an edit hides them, and undoing it brings them back. */
@@ -32,18 +53,15 @@ export class Results implements vscode.Disposable {
     return new Map(current.map(([id, { failure }]) => [id, failure]));
   }
 
-  addReport(shader: Snapshot, { adapter, results }: BenchReport): void {
-    this.#failures.delete(kernelId(shader));
-    for (const result of results) {
-      const id = kernelId(shader, result.entry);
-      this.#failures.delete(id);
-      this.#runs.set(id, { shader, run: { id, file: shader.name, adapter, result } });
-    }
+  addRun(run: KernelRun, origin: Origin): void {
+    this.#runs.set(run.id, { ...origin, run });
     this.#changed.fire();
   }
 
-  addFailure(shader: Snapshot, entry: string | undefined, failure: Failure): void {
-    this.#failures.set(kernelId(shader, entry), { shader, failure });
+  /** @param key of the job */
+  setFailure(key: string, shader: Snapshot, failure: Failure | undefined): void {
+    if (failure) this.#failures.set(key, { shader, failure });
+    else this.#failures.delete(key);
     this.#changed.fire();
   }
 
@@ -54,6 +72,7 @@ export class Results implements vscode.Disposable {
 
   forget(id: string): void {
     this.#runs.delete(id);
+    this.#forgotten.add(id);
     this.#changed.fire();
   }
 

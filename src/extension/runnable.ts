@@ -1,7 +1,10 @@
 // From a click to a shader that can run.
 import * as vscode from 'vscode';
 import { GpuMemoryError } from '../layout/errors.ts';
+import type { RunJob } from '../protocol/bench.ts';
 import type { Failure } from '../protocol/engine.ts';
+import { FileError } from '../source/errors.ts';
+import type { Fix } from '../source/files.ts';
 import { editOf } from './diagnostics.ts';
 import { filesFor, kernelsOf, rangeOf, showShader, type Snapshot, snapshots } from './shaders.ts';
 import { describeProblems, inert } from './text.ts';
@@ -18,17 +21,23 @@ export async function findShader(document: vscode.TextDocument, entry?: string, 
   return found;
 }
 
-/** Says all that a shader lacks, with no GPU started, and offers the edit that helps. Undefined if it lacks nothing. */
-export function refuse(snapshot: Snapshot): Failure | undefined {
-  const { shader } = snapshot;
-  if (shader.problems.length === 0) return undefined;
-  const message = describeProblems(shader.problems, shader);
-  const fix = shader.definesFix ?? shader.problems.find((problem) => problem.fix)?.fix;
-  void vscode.window.showErrorMessage(inert(message), ...(fix ? [inert(fix.title)] : [])).then(async (chosen) => {
-    const document = chosen && (await vscode.workspace.openTextDocument(snapshot.uri));
-    if (!fix || !document || document.getText() !== fix.at.file.text) return;
-    await vscode.workspace.applyEdit(editOf(snapshot.uri, fix));
-    await showShader(document, rangeOf(fix.at));
-  });
-  return { status: 'failed', message, problems: [] };
+/** A shader's job. If it lacks anything, says all that it lacks with no GPU started, and offers the edit that helps. */
+export async function runnable(snapshot: Snapshot): Promise<RunJob | Failure> {
+  const { jobOf } = await import('../source/job.ts');
+  try {
+    return jobOf(snapshot.shader);
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    const message = describeProblems(error.problems, snapshot.shader);
+    void offer(snapshot, message, snapshot.shader.definesFix ?? error.problems.find(({ fix }) => fix)?.fix);
+    return { status: 'failed', message, problems: [] };
+  }
+}
+
+async function offer({ uri }: Snapshot, message: string, fix: Fix | undefined): Promise<void> {
+  const chosen = await vscode.window.showErrorMessage(inert(message), ...(fix ? [inert(fix.title)] : []));
+  const document = chosen && (await vscode.workspace.openTextDocument(uri));
+  if (!fix || !document || document.getText() !== fix.at.file.text) return;
+  await vscode.workspace.applyEdit(editOf(uri, fix));
+  await showShader(document, rangeOf(fix.at));
 }

@@ -14,6 +14,10 @@ export const settings = {
 
   setRuntime: (value: Preference) => section().update('runtime', value, vscode.ConfigurationTarget.Global),
 
+  get rerunOnSave(): boolean {
+    return section().get('rerunOnSave', false);
+  },
+
   get nodePath(): string {
     return section().get('nodePath', '');
   },

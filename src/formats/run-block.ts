@@ -1,36 +1,116 @@
-import type * as z from 'zod/mini';
+import * as z from 'zod/mini';
 import { SourceError } from '../layout/errors.ts';
 import { findRunBlock } from './run-block-comment.ts';
-import { definesSchema, type EntrySettings, type RunBlockData, runBlockSchema } from './run-block-schema.ts';
-import { describePath, type Path, type Place, YamlText } from './yaml-text.ts';
+import { definesSchema, entrySchema, type PassSettings, type RunBlockData, runBlockSchema } from './run-block-schema.ts';
+import { isRecord, own, replaceArithmetic, type Section, valueAt, type Written } from './run-settings.ts';
+import { type Path, type Place, YamlText } from './yaml-text.ts';
 
-/** The settings written in one place: at the top of a run block, or under one of its `entries`. */
-export interface Section {
-  readonly settings: EntrySettings;
-  readonly locate: (path: Path) => Place;
-}
+export { own };
+
+/** Each says what a job runs, so a block has one at most. */
+const JOBS = ['entry', 'variants', 'passes'] as const;
+
+/** What arithmetic comes to is known only beside a kernel, so until then it counts as 1. */
+const writtenSchema = z.pipe(
+  z.transform((block): unknown => {
+    const settle = <T>(settings: T): T => replaceArithmetic(settings, () => 1);
+    if (!isRecord(block)) return block;
+    const { entries, passes } = block;
+    return {
+      ...settle(block),
+      ...(isRecord(entries) && {
+        entries: Object.fromEntries(Object.entries(entries).map(([name, settings]) => [name, settle(settings)])),
+      }),
+      ...(Array.isArray(passes) && { passes: passes.map(settle) }),
+    };
+  }),
+  runBlockSchema as z.ZodMiniType<RunBlockData>,
+);
 
 /** A shader's run block, under the keys of a configuration file where there is one. */
 export class RunBlock {
   /** Later ones win. */
   readonly texts: readonly YamlText<RunBlockData>[];
+  /** Which of `entry`, `variants` and `passes` it has. */
+  readonly job?: (typeof JOBS)[number];
 
   constructor(source: string, config?: string) {
-    this.texts = readTexts(runBlockSchema, source, config);
+    this.texts = readTexts(writtenSchema, source, config);
+    for (const text of this.texts) {
+      const [job, another] = JOBS.filter((key) => text.data[key] !== undefined);
+      if (another) throw SourceError.at(text.locate([another]), `give ${job} or ${another}, not both`);
+      this.job = job ?? this.job;
+    }
+    if (this.job === 'passes' && this.get('sweep')) throw this.mistake(['sweep'], 'a sweep is of one kernel, and not of passes');
   }
 
-  get entry(): string | undefined {
-    return this.texts.findLast(({ data }) => data.entry !== undefined)?.data.entry;
+  get<Key extends keyof RunBlockData>(key: Key): RunBlockData[Key] {
+    return this.#holder(key)?.data[key];
   }
 
-  forEntry(name: string): RunSettings {
-    return new RunSettings(
-      this.texts.flatMap((text): Section[] => [
-        { settings: text.data, locate: (path) => text.locate(path) },
-        { settings: own(text.data.entries, name) ?? {}, locate: (path) => text.locate(['entries', name, ...path]) },
-      ]),
+  get passes(): readonly PassSettings[] {
+    return (this.job === 'passes' && this.get('passes')) || [];
+  }
+
+  get variants(): readonly string[] {
+    return (this.job === 'variants' && this.get('variants')) || [];
+  }
+
+  /** Every data file that it names, with the place of the name. */
+  get files(): Map<string, Place> {
+    return new Map(
+      this.texts.flatMap((text) =>
+        sectionPaths(text.data).flatMap((path) =>
+          Object.entries((valueAt(text.data, path) as PassSettings).buffers ?? {}).flatMap(([name, { file }]) =>
+            file === undefined ? [] : [[file, text.locate([...path, 'buffers', name, 'file'])] as const],
+          ),
+        ),
+      ),
     );
   }
+
+  locate(path: Path): Place {
+    return this.#holder(path[0] as keyof RunBlockData)!.locate(path);
+  }
+
+  mistake(path: Path, message: string): SourceError {
+    return SourceError.at(this.locate(path), message);
+  }
+
+  /** What holds for an entry point, or for it as one of the `passes`. Later ones win. */
+  sectionsFor(entry: string, pass?: number): Section[] {
+    const shared = this.texts.flatMap((text) => [sectionAt(text, []), sectionAt(text, ['entries', entry])]);
+    if (pass === undefined) return shared;
+    const { bind = {} } = this.passes[pass]!;
+    return [...shared.map((section) => rebound(section, bind)), sectionAt(this.#holder('passes')!, ['passes', pass])];
+  }
+
+  #holder(key: keyof RunBlockData): YamlText<RunBlockData> | undefined {
+    return this.texts.findLast(({ data }) => data[key] !== undefined);
+  }
+}
+
+/** Wherever the settings of a dispatch can stand. */
+export const sectionPaths = ({ entries = {}, passes = [] }: RunBlockData): Path[] => [
+  [],
+  ...Object.keys(entries).map((name) => ['entries', name]),
+  ...passes.map((_, i) => ['passes', i]),
+];
+
+function sectionAt(text: YamlText<RunBlockData>, path: Path): Section {
+  const all = valueAt(text.raw, path);
+  const written = Object.entries(isRecord(all) ? all : {}).filter(([key]) => key in entrySchema.shape);
+  return { written: Object.fromEntries(written), locate: (rest) => text.locate([...path, ...rest]) };
+}
+
+/** A section that names shared buffers, in terms of the bindings that a pass gives them to. */
+function rebound({ written, locate }: Section, bind: Readonly<Record<string, string>>): Section {
+  const buffers = (written.buffers ?? {}) as Written;
+  const bound = Object.entries(bind).map(([binding, buffer]) => [binding, own(buffers, buffer) ?? {}]);
+  return {
+    written: { ...written, buffers: { ...buffers, ...(Object.fromEntries(bound) as Written) } },
+    locate: (path) => locate(path.map((key, i) => (i === 1 && path[0] === 'buffers' && own(bind, String(key))) || key)),
+  };
 }
 
 function readTexts<T>(schema: z.ZodMiniType<T>, source: string, config?: string): YamlText<T>[] {
@@ -53,41 +133,8 @@ export function readDefines(source: string, config?: string): Record<string, str
   return Object.fromEntries(defines);
 }
 
-/** What a run block says about one entry point. `overrides` and `buffers` merge name by name. */
-export class RunSettings {
-  readonly values: EntrySettings = {};
-
-  constructor(readonly sections: readonly Section[]) {
-    for (const { settings, locate } of sections) {
-      const { workgroups, threads, overrides, buffers } = settings;
-      if (workgroups && threads) throw SourceError.at(locate(['threads']), 'give workgroups or threads, not both');
-      this.values = {
-        ...this.values,
-        ...settings,
-        ...((workgroups ?? threads) && { workgroups, threads }),
-        overrides: { ...this.values.overrides, ...overrides },
-        buffers: { ...this.values.buffers, ...buffers },
-      };
-    }
-  }
-
-  has(path: Path): boolean {
-    return this.sections.some((section) => sets(section, path));
-  }
-
-  /** A mistake in the setting at `path`, marked where it was written. */
-  mistake(path: Path, message: string): SourceError {
-    const section = this.sections.findLast((candidate) => sets(candidate, path))!;
-    return SourceError.at(section.locate(path), `${describePath(path)}: ${message}`);
-  }
+/** The files under `include:`. A configuration file's list replaces the shader's. */
+export function readIncludes(source: string, config?: string): { name: string; place: Place }[] {
+  const text = readTexts(definesSchema, source, config).findLast(({ data }) => data.include);
+  return text?.data.include!.map((name, i) => ({ name, place: text.locate(['include', i]) })) ?? [];
 }
-
-function sets({ settings }: Section, [key, name]: Path): boolean {
-  return key === 'buffers' || key === 'overrides'
-    ? own<unknown>(settings[key], String(name)) !== undefined
-    : key! in settings;
-}
-
-/** A user's name, such as `constructor`, must not find what every object inherits. */
-export const own = <T>(record: Readonly<Record<string, T>> | undefined, name: string): T | undefined =>
-  record && Object.hasOwn(record, name) ? record[name] : undefined;

@@ -12,6 +12,8 @@ const MAX_LENGTH = 256 * KiB;
 /** YAML that has passed a schema, and still knows where each of its keys was written. */
 export class YamlText<T> {
   readonly data: T;
+  /** What was written, before the schema changed any of it. */
+  readonly raw: unknown;
   readonly #document: Document;
 
   /** @param origin where the text starts, in the shader or the configuration file */
@@ -26,7 +28,8 @@ export class YamlText<T> {
     const [error] = this.#document.errors;
     if (error) throw SourceError.at(this.#place(...error.pos), `run block: ${error.message}`);
 
-    const result = schema.safeParse(this.#value() ?? {});
+    this.raw = this.#value() ?? {};
+    const result = schema.safeParse(this.raw);
     if (!result.success) throw new SourceError(result.error.issues.flatMap((issue) => this.#problems(issue)));
     this.data = result.data;
   }

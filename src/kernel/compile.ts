@@ -1,7 +1,7 @@
 import { DeviceError } from '../device/scope.ts';
 import { SourceError } from '../layout/errors.ts';
 import type { Overrides } from '../wgsl/constants.ts';
-import type { EntryPoint } from '../wgsl/shader.ts';
+import type { Stage } from '../wgsl/unshadow.ts';
 
 /** Compiles a shader. The compiler's errors become a SourceError with spans in `code`. */
 export async function compileModule(device: GPUDevice, code: string): Promise<GPUShaderModule> {
@@ -20,7 +20,7 @@ export async function compileModule(device: GPUDevice, code: string): Promise<GP
 export async function compilePipeline(
   device: GPUDevice,
   module: GPUShaderModule,
-  entry: EntryPoint,
+  entry: Stage,
   overrides: Overrides,
 ): Promise<GPUComputePipeline> {
   const constants = Object.fromEntries(

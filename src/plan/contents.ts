@@ -1,5 +1,6 @@
 import type { Path } from '../formats/yaml-text.ts';
-import { own } from '../formats/run-block.ts';
+import { isRecord, own } from '../formats/run-settings.ts';
+import { product } from '../layout/arithmetic.ts';
 import { GpuMemoryError, ValueError } from '../layout/errors.ts';
 import type { ElementType, ScalarType } from '../layout/types.ts';
 import { checkScalar, isFloat } from '../layout/values.ts';
@@ -7,7 +8,7 @@ import { SMALL_INTEGER } from '../wgsl/flow/expressions.ts';
 
 export type Pattern =
   /** In memory order, repeated as needed. */
-  | { readonly kind: 'values'; readonly values: readonly number[] }
+  | { readonly kind: 'values'; readonly values: readonly number[] | Float32Array | Int32Array | Uint32Array }
   | { readonly kind: 'iota' }
   /** Seeded. Floats stay under `max`; integers may reach it. */
   | { readonly kind: 'random'; readonly min: number; readonly max: number };
@@ -31,6 +32,38 @@ export interface ScalarRun {
   /** Slowest first. */
   readonly axes: readonly Axis[];
   readonly pattern: Pattern;
+}
+
+export const countOf = ({ axes }: Pick<ScalarRun, 'axes'>): number => product(axes.map(({ count }) => count));
+
+/** The byte offset or the ordinal of a run's scalar number `i`. */
+export function placeInRun({ axes, offset, ordinal }: ScalarRun, i: number, unit: 'bytes' | 'scalars'): number {
+  let place = unit === 'bytes' ? offset : ordinal;
+  for (let axis = axes.length - 1; axis >= 0; i = Math.floor(i / axes[axis--]!.count)) {
+    place += (i % axes[axis]!.count) * axes[axis]![unit];
+  }
+  return place;
+}
+
+/** The same scalars in as few runs and axes as hold them: an array of vec4f becomes one of f32. */
+export function flatten(runs: readonly ScalarRun[]): ScalarRun[] {
+  const [first] = runs;
+  if (!first) return [];
+  const { size } = first.type;
+  const likeness = ({ type, axes, pattern }: ScalarRun): string => JSON.stringify([type.name, axes, pattern]);
+  const isLane = (run: ScalarRun, lane: number): boolean =>
+    (run.pattern.kind !== 'values' || run.pattern.values.length === 1) &&
+    run.offset === first.offset + lane * size &&
+    likeness(run) === likeness(first);
+  const lanes = { count: runs.length, bytes: size, scalars: 1 };
+  const merged = runs.every(isLane) ? [{ ...first, member: [], lane: undefined, axes: [...first.axes, lanes] }] : runs;
+  return merged.map((run) => ({ ...run, axes: run.axes.filter(({ count }) => count > 1).reduceRight(joinAxis, []) }));
+}
+
+function joinAxis([next, ...rest]: Axis[], axis: Axis): Axis[] {
+  if (!next) return [axis];
+  const isTight = axis.bytes === next.count * next.bytes && axis.scalars === next.count * next.scalars;
+  return isTight ? [{ ...next, count: axis.count * next.count }, ...rest] : [axis, next, ...rest];
 }
 
 /** What to put in a scalar member that the run block leaves open. */
@@ -166,9 +199,6 @@ function givenPattern(type: ScalarType, { fill, fillPath, values, member }: Curs
   return { kind: 'random', min, max };
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 /** `{ min, max }` is a range, unless the struct has members of those names, as a bounding box does. */
 function isRange(fill: Record<string, unknown>, members: readonly string[]): boolean {
   const keys = Object.keys(fill);
@@ -182,7 +212,7 @@ function requireMembers<T extends object>(record: T, struct: string, names: read
   throw new ContentError([...path, stray], `${struct} has no such member; ${advice}`);
 }
 
-function scalarCount(type: ElementType): number {
+export function scalarCount(type: ElementType): number {
   if (type.kind === 'struct') return type.members.reduce((all, member) => all + scalarCount(member.type), 0);
   return 'element' in type ? (type.length ?? 0) * scalarCount(type.element) : 1;
 }

@@ -1,4 +1,4 @@
-import { own } from '../formats/run-block.ts';
+import { own } from '../formats/run-settings.ts';
 import { product } from '../layout/arithmetic.ts';
 import { runtimeArrayOf } from '../layout/types.ts';
 import type { Range } from '../wgsl/flow/ranges.ts';
@@ -77,5 +77,10 @@ function rangeOfRun({ pattern, ordinal, axes }: ScalarRun): Range {
   if (pattern.kind === 'random') return [pattern.min, pattern.max];
   if (pattern.kind === 'iota')
     return [ordinal, axes.reduce((last, { count, scalars }) => last + (count - 1) * scalars, ordinal)];
-  return [pattern.values.reduce((a, b) => Math.min(a, b)), pattern.values.reduce((a, b) => Math.max(a, b))];
+  let [low, high] = [Infinity, -Infinity];
+  for (const value of pattern.values) {
+    if (value < low) low = value;
+    if (value > high) high = value;
+  }
+  return [low, high];
 }

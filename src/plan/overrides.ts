@@ -1,4 +1,4 @@
-import { own } from '../formats/run-block.ts';
+import { own } from '../formats/run-settings.ts';
 import { product } from '../layout/arithmetic.ts';
 import { ValueError } from '../layout/errors.ts';
 import { isScalarName, scalar } from '../layout/types.ts';

@@ -1,5 +1,5 @@
-import { describePath } from '../formats/yaml-text.ts';
 import type { Guess, Triple } from '../protocol/results.ts';
+import { settingName, settingText } from '../protocol/summary.ts';
 import type { Overrides } from '../wgsl/constants.ts';
 import { type Usage, usageOf } from '../wgsl/usage.ts';
 import { type BufferPlan, planBuffer } from './buffers.ts';
@@ -24,6 +24,7 @@ export interface RunPlan {
   readonly guesses: readonly Guess[];
   /** The same, a line each. */
   readonly assumed: readonly string[];
+  readonly scale: number;
   /** Whether another `scale` gives another plan. */
   readonly scales: boolean;
 }
@@ -31,13 +32,13 @@ export interface RunPlan {
 const guessers = new WeakMap<Kernel, Guesser>();
 
 /** @param scale where nothing sets the size of the job, it has about 2^scale invocations */
-export function planRun(kernel: Kernel, scale: number): RunPlan {
+export function planRun(kernel: Kernel, scale: number, { isRagged = false } = {}): RunPlan {
   const { entry, settings } = kernel;
   const given = givenOverrides(kernel);
   const shaping = { ...given, ...shapingOverrides(kernel, given) };
   const workgroupSize = entry.workgroupSize(shaping);
   if (!guessers.has(kernel)) guessers.set(kernel, new Guesser(entry, shaping));
-  const guessed = guessers.get(kernel)!.guess(readGiven(kernel, workgroupSize, 2 ** scale), 2 ** scale);
+  const guessed = guessers.get(kernel)!.guess({ ...readGiven(kernel, workgroupSize, 2 ** scale), isRagged }, 2 ** scale);
   const record = new GuessRecord(guessed, 2 ** scale);
 
   const [x = 1, y = 1, z = 1] = guessed.workgroups;
@@ -75,7 +76,7 @@ export function planRun(kernel: Kernel, scale: number): RunPlan {
     }
   }
 
-  const { guesses } = record;
+  const guesses = [...record.guesses, ...heldGuessesOf(kernel)];
   const assumed = guesses.map(describeGuess);
   return {
     kernel,
@@ -87,8 +88,27 @@ export function planRun(kernel: Kernel, scale: number): RunPlan {
     samplers,
     guesses,
     assumed,
+    scale,
     scales: guessed.scales,
   };
+}
+
+const heldGuessesOf = ({ held = [], entry, settings }: Kernel): Guess[] =>
+  held.filter(
+    (guess): guess is Guess =>
+      typeof guess.value !== 'string' && settings.has(guess.path) && entry.bindings.some(({ name }) => name === guess.path[1]),
+  );
+
+/** How many invocations a ragged job lacks along each axis. */
+const RAGGED_BY = 3;
+
+/** The same job for a few invocations fewer than fill its workgroups, with arrays to match. Undefined unless its size was a guess. */
+export function raggedPlan({ kernel, workgroups, workgroupSize, scale, scales }: RunPlan): RunPlan | undefined {
+  if (!scales || workgroupSize.every((side) => side === 1)) return undefined;
+  const threads = workgroupSize.map((side, axis) => workgroups[axis]! * side - Math.min(RAGGED_BY, side - 1));
+  const guess = { path: ['threads'], value: threads };
+  const plan = planRun({ ...kernel, settings: kernel.settings.with([guess]) }, scale, { isRagged: true });
+  return { ...plan, guesses: [guess, ...plan.guesses], assumed: [describeGuess(guess), ...plan.assumed] };
 }
 
 /** Throws what `planRun` would for a mistake in the run block, in a small part of the time. */
@@ -103,9 +123,4 @@ export function checkSettings(kernel: Kernel): void {
   }
 }
 
-function describeGuess({ path, value }: Guess): string {
-  const name = describePath(
-    path[0] === 'workgroups' ? path : path.slice(1).filter((step, i) => i !== 1 || step !== 'value'),
-  );
-  return `${name}: ${JSON.stringify(value).replaceAll('"', '').replace(/[,:]/g, '$& ')}`;
-}
+const describeGuess = ({ path, value }: Guess): string => `${settingName(path)}: ${settingText(value)}`;

@@ -1,5 +1,5 @@
 import type { TextureType } from 'wesl/core';
-import { own, type RunSettings } from '../formats/run-block.ts';
+import { own, type RunSettings } from '../formats/run-settings.ts';
 import { f16, f32, i32, u32 } from '../layout/builtins.ts';
 import { product, roundUp } from '../layout/arithmetic.ts';
 import { array, type ScalarType } from '../layout/types.ts';
@@ -23,7 +23,11 @@ export interface TexturePlan {
   readonly bytesPerRow: number;
   readonly contents: readonly ScalarRun[];
   readonly dataBytes: number;
+  /** What an earlier pass left, in place of `contents`. */
+  readonly preset?: GPUBuffer;
 }
+
+export const bytesOfTexture = ({ bytesPerRow, size }: TexturePlan): number => bytesPerRow * size[1] * size[2];
 
 export interface SamplerPlan {
   readonly name: string;
@@ -49,7 +53,7 @@ export function planTexture(
   guessedShape: () => readonly number[],
 ): TexturePlan {
   const given = own(settings.values.buffers, name) ?? {};
-  const stray = (['length', 'pitch', 'align', 'offset', 'value'] as const).find((key) => given[key] !== undefined);
+  const stray = (['length', 'pitch', 'align', 'offset', 'value', 'file'] as const).find((key) => given[key] !== undefined);
   if (stray)
     throw settings.mistake(['buffers', name, stray], `${name} is a texture, which takes shape, format and fill`);
   const shape = given.shape ?? guessedShape();

@@ -1,7 +1,10 @@
+import type { Comparable } from './comparison.ts';
 import type { Progress } from './engine.ts';
-import type { AdapterReport, BandwidthReport, BenchResult, BufferReport } from './results.ts';
-
-export type View = 'layout' | 'pointers' | 'throughput';
+import type { MemoryRequests, MemoryState, MemorySubject } from './memory.ts';
+import type { AdapterReport, BandwidthReport, BenchResult, BufferReport, Setting } from './results.ts';
+import type { StructRequests, StructState, StructSubject } from './structs.ts';
+import type { TraceRequests, TraceState, TraceSubject } from './trace-panel.ts';
+import type { Totals } from './trace.ts';
 
 /** The latest result of one entry point. */
 export interface KernelRun {
@@ -11,6 +14,20 @@ export interface KernelRun {
   readonly file: string;
   readonly adapter: AdapterReport;
   readonly result: BenchResult;
+  /** A shader's run can be changed and kept. A script's can be run again. A saved one can only be looked at. */
+  readonly origin?: 'shader' | 'saved';
+  /** The same for the passes of one pipeline. */
+  readonly pipeline?: string;
+  /** The values that the user has put in place of guesses. */
+  readonly edits?: readonly Setting[];
+  /** The baseline, or else the run before. */
+  readonly before?: Comparable & { readonly label: string; readonly time: number; readonly isBaseline: boolean };
+  /** This run is the baseline. */
+  readonly isPinned?: boolean;
+  /** The recent runs of the same job on the same adapter, this one last. */
+  readonly history?: readonly { readonly time: number; readonly medianMs: number }[];
+  /** The traced counters before and now, once they are known. */
+  readonly counters?: readonly [before: Totals, now: Totals];
 }
 
 export type Activity =
@@ -18,7 +35,7 @@ export type Activity =
   | { readonly status: 'failed'; readonly title: string; readonly message: string };
 
 /** The extension owns this, so that results outlive the panel. */
-export interface PanelState {
+export interface PanelState extends MemoryState, StructState, TraceState {
   readonly runs: readonly KernelRun[];
   readonly bandwidth?: BandwidthReport;
   readonly activity?: Activity | null;
@@ -29,7 +46,10 @@ export type Subject =
   | { readonly kind: 'calculator' }
   | { readonly kind: 'buffers'; readonly title: string; readonly buffers: readonly BufferReport[] }
   | { readonly kind: 'run'; readonly id: string }
-  | { readonly kind: 'bandwidth' };
+  | { readonly kind: 'bandwidth' }
+  | MemorySubject
+  | StructSubject
+  | TraceSubject;
 
 /** What the extension asks of the inspector. */
 export interface PanelApi {
@@ -50,7 +70,19 @@ export interface BenchRequests {
   /** Takes a run off the chart. */
   forget(id: string): void;
   measureBandwidth(): unknown;
+  /** Runs again with these in place of guesses. */
+  rerunWith(id: string, edits: readonly Setting[]): unknown;
+  /** Writes a run's guesses and edits into its shader's run block. */
+  writeGuesses(id: string): unknown;
+  /** Writes one point of a run's sweep into its shader. */
+  writePoint(id: string, point: number): unknown;
+  setBaseline(id: string, isPinned: boolean): unknown;
+  /** Opens the Memory view on the first cell that differs, in one of a run's checks or at a point of its sweep. */
+  showDifference(id: string, where: { readonly check: number } | { readonly point: number }): unknown;
+  saveResults(ids: readonly string[], format: 'json' | 'csv'): unknown;
+  saveChart(name: string, png: ArrayBuffer): unknown;
+  openResults(): unknown;
 }
 
 /** What the inspector asks of the extension. */
-export type HostApi = ShellRequests & BenchRequests;
+export type HostApi = ShellRequests & BenchRequests & MemoryRequests & StructRequests & TraceRequests;

@@ -1,18 +1,26 @@
 import type { FunctionComponent, JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { Activity, HostApi, View } from '../../src/protocol/panel.ts';
+import type { Activity, HostApi } from '../../src/protocol/panel.ts';
+import { AccessView } from './access/view.tsx';
 import { Choices, Icon } from './controls.tsx';
+import { CopyView } from './copy/view.tsx';
+import { MemoryView } from './memory/view.tsx';
 import { Hatches } from './picture/legend.tsx';
-import type { Store } from './store.ts';
+import type { Store, View } from './store.ts';
 import { LayoutView } from './views/layout.tsx';
 import { PointersView } from './views/pointers.tsx';
+import { StructView } from './views/struct.tsx';
 import { ThroughputView } from './views/throughput.tsx';
 
 /** The tabs, in order. A new view needs only its line here. */
 const VIEWS: Record<View, { title: string; icon: string; Body: FunctionComponent<{ store: Store }> }> = {
   throughput: { title: 'Throughput', icon: 'dashboard', Body: ThroughputView },
+  access: { title: 'Access', icon: 'pulse', Body: AccessView },
+  memory: { title: 'Memory', icon: 'symbol-array', Body: MemoryView },
   layout: { title: 'Layout', icon: 'table', Body: LayoutView },
   pointers: { title: 'Pointers', icon: 'location', Body: PointersView },
+  struct: { title: 'Struct', icon: 'symbol-struct', Body: StructView },
+  copy: { title: 'Copy', icon: 'copy', Body: CopyView },
 };
 
 export function App({ store }: { store: Store }): JSX.Element {
@@ -32,9 +40,9 @@ export function App({ store }: { store: Store }): JSX.Element {
           onChoose={(view) => (store.view.value = view)}
         >
           {(view) => (
-            <>
-              <Icon name={VIEWS[view].icon} /> {VIEWS[view].title}
-            </>
+            <span title={VIEWS[view].title}>
+              <Icon name={VIEWS[view].icon} /> <span class="tab-name">{VIEWS[view].title}</span>
+            </span>
           )}
         </Choices>
         {activity && <ActivityBar activity={activity} host={store.host} />}

@@ -1,7 +1,14 @@
 import { batch, computed, signal } from '@preact/signals';
-import type { HostApi, KernelRun, PanelApi, PanelState, Subject, View } from '../../src/protocol/panel.ts';
+import type { HostApi, KernelRun, PanelApi, PanelState, Subject } from '../../src/protocol/panel.ts';
 import type { BufferReport } from '../../src/protocol/results.ts';
 import { Sketch } from './model/sketch.ts';
+
+/** Most subjects have a view of their own name. */
+export type View =
+  | 'throughput'
+  | 'layout'
+  | 'pointers'
+  | Exclude<Subject['kind'], 'run' | 'bandwidth' | 'calculator' | 'buffers'>;
 
 /** The buffers of one kernel. */
 interface Shelf {
@@ -46,13 +53,15 @@ export class Store implements PanelApi {
   show(subject: Subject): void {
     batch(() => {
       this.subject.value = { ...subject };
-      if (subject.kind === 'calculator') this.sketch.value = this.calculator;
-      else if (subject.kind === 'buffers') this.#shelve(subject.title, subject.buffers);
-      else {
+      if (subject.kind === 'calculator' || subject.kind === 'buffers') {
+        if (subject.kind === 'buffers') this.#shelve(subject.title, subject.buffers);
+        else this.sketch.value = this.calculator;
+        this.view.value = 'layout';
+      } else if (subject.kind === 'run' || subject.kind === 'bandwidth') {
         this.#result.value = subject;
         this.#shelveRun();
-      }
-      this.view.value = subject.kind === 'run' || subject.kind === 'bandwidth' ? 'throughput' : 'layout';
+        this.view.value = 'throughput';
+      } else this.view.value = subject.kind;
     });
   }
 

@@ -6,7 +6,7 @@ import { summarizeTrace } from '../../protocol/trace-summary.ts';
 import type { AccessModel, TraceReport } from '../../protocol/trace.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { Tool } from '../lenses.ts';
-import { findShader, refuse } from '../runnable.ts';
+import { findShader, runnable } from '../runnable.ts';
 import { kernelId, pickKernel, rangeOf, reopen, shaderEditor, showShader, type Snapshot } from '../shaders.ts';
 import { describeRuntime } from '../text.ts';
 import { registerMarks } from './marks.ts';
@@ -53,13 +53,14 @@ export async function traceKernel(
   const key = keyOf(shader, entry);
   const rerun = async (name: string): Promise<unknown> =>
     traceKernel(services, await findShader(await reopen(shader), name, shader.shader.name), name);
+  const job = await runnable(shader);
+  if ('status' in job) return job;
   return (
-    refuse(shader) ??
     jobs.submit({
       key,
       title: `Trace of ${entry ?? shader.name}`,
       shader: shader.shader,
-      run: (engine, options) => engine.run('trace', { ...shader.shader.job(), entry, model: chosenModel() }, options),
+      run: (engine, options) => engine.run('trace', { ...job, entry, model: chosenModel() }, options),
       finish(outcome) {
         if (outcome.status === 'failed') results.setFailure(key, shader, outcome);
         if (outcome.status !== 'done') return;

@@ -49,6 +49,6 @@ export async function copyOfNoise(
   const [destination, source] = await checked(device, () => [arena.buffer(bytes), arena.buffer(bytes)] as const);
   const type: ElementType = array(u32, bytes / 4);
   const noise = describeContents(type, {}, undefined, () => ({ kind: 'random', min: 0, max: 2 ** 32 - 1 }));
-  await submit(device, (encoder) => encodeContents(arena, encoder, source, noise, 0));
+  await submit(device, (encoder) => encodeContents(arena, encoder, source, noise, 'noise'));
   return { destination, dispatches: await checked(device, () => contiguousCopy(device, destination, source, bytes)) };
 }

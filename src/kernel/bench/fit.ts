@@ -2,6 +2,7 @@ import { product } from '../../layout/arithmetic.ts';
 import { SourceError } from '../../layout/errors.ts';
 import { formatBytes, formatNumber } from '../../layout/units.ts';
 import type { RunPlan } from '../../plan/plan.ts';
+import { bytesOfTexture } from '../../plan/textures.ts';
 
 /** Even with every invocation returning at once, a GPU needs about a second for this many. */
 const MAX_INVOCATIONS = 2 ** 36;
@@ -25,11 +26,7 @@ export function misfitOf(
       ...report,
       most: report.usage === 'uniform' ? limits.maxUniformBufferBindingSize : storageBytes,
     })),
-    ...textures.map(({ name, bytesPerRow, size }) => ({
-      name,
-      bytes: bytesPerRow * size[1] * size[2],
-      most: storageBytes,
-    })),
+    ...textures.map((texture) => ({ name: texture.name, bytes: bytesOfTexture(texture), most: storageBytes })),
   ];
   for (const { name, bytes, most } of sizes) {
     if (bytes > most)

@@ -3,19 +3,16 @@ import type { Dispatch } from '../../device/dispatch.ts';
 import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
 import { submit } from '../../device/submit.ts';
 import { roundUp } from '../../layout/arithmetic.ts';
+import { sharedName } from '../../plan/passes.ts';
 import type { RunPlan } from '../../plan/plan.ts';
 import type { SamplerPlan } from '../../plan/textures.ts';
-import { encodeContents, seedOf } from './generate.ts';
+import { initialize } from './generate.ts';
 import { TextureCopies } from './textures.ts';
 
 /** No device asks more of a binding's offset. */
 const SLOT_ALIGNMENT = 256;
 
 export const slotBytes = (bytes: number): number => roundUp(bytes, SLOT_ALIGNMENT);
-
-/** Whether a dispatch leaves its own inputs as they were. */
-export const isRepeatable = (plan: RunPlan): boolean =>
-  ![...plan.buffers, ...plan.textures].some(({ reads, writes }) => reads && writes);
 
 interface Ring {
   readonly plan: RunPlan['buffers'][number];
@@ -48,7 +45,7 @@ export class Inputs implements Disposable {
       await submit(device, (encoder) => {
         for (const buffer of plan.buffers) inputs.#add(encoder, buffer);
         for (const texture of plan.textures)
-          inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count));
+          inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count, sharedName(plan.kernel, texture.name)));
       });
       return inputs;
     } catch (error) {
@@ -119,7 +116,7 @@ export class Inputs implements Disposable {
     const { name, bytes } = plan.report;
     const create = (size: number): GPUBuffer => this.#arena.buffer(size, DATA_USAGE | BufferUsage.UNIFORM, name);
     const pristine = create(bytes);
-    encodeContents(this.#arena, encoder, pristine, plan.contents, seedOf(plan.report));
+    initialize(this.#arena, encoder, pristine, plan, sharedName(this.plan.kernel, name));
     const inPlace = this.count === 1 && !(plan.reads && plan.writes);
     const ring = { plan, pristine, copies: inPlace ? pristine : create((this.count - 1) * slotBytes(bytes) + bytes) };
     if (!inPlace) populate(encoder, ring, this.count);

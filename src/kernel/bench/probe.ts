@@ -28,7 +28,7 @@ export async function compileGuard(device: GPUDevice, entry: EntryPoint, overrid
     const guarded = guardKernel(entry, shareBudget);
     return {
       ...guarded,
-      pipeline: await compilePipeline(device, await compileModule(device, guarded.code), entry, overrides),
+      pipeline: await compilePipeline(device, await compileModule(device, guarded.code), guarded.stage, overrides),
     };
   };
   return compile(true).catch(() => compile(false));

@@ -32,6 +32,6 @@ export interface Rig {
 }
 
 /** A rig for one stage of a job, whose progress from 0 to 1 is the job's from `from` to `to`. */
-export function stage(rig: Rig, from: number, to: number): Rig {
-  return { ...rig, checkpoint: (message, fraction) => rig.checkpoint(message, from + (to - from) * fraction) };
+export function stage<R extends Pick<Rig, 'checkpoint'>>(rig: R, from: number, to: number): R {
+  return { ...rig, checkpoint: (message: string, fraction: number) => rig.checkpoint(message, from + (to - from) * fraction) };
 }

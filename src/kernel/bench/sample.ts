@@ -23,6 +23,8 @@ export interface Patience {
 }
 
 export const PATIENT: Patience = { fewestSamples: 3, warmUpMs: 40, leastMs: 100, mostMs: 1200 };
+/** For one point of a sweep, on a GPU that the points before it have warmed. */
+export const BRISK: Patience = { fewestSamples: 3, warmUpMs: 0, leastMs: 30, mostMs: 120 };
 export const BRIEF: Patience = { fewestSamples: 1, warmUpMs: 0, leastMs: 20, mostMs: 150 };
 
 /** Submissions stay short, so that the screen goes on drawing and Cancel is heard. */

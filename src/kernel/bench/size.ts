@@ -10,7 +10,7 @@ import type { Rig } from './rig.ts';
 /** A guessed job starts at 2^10 invocations, and grows four times a step, so that a square stays one. */
 export const FIRST_SCALE = 10;
 const QUICK_SCALE = 16;
-const LAST_SCALE = 28;
+export const LAST_SCALE = 28;
 
 /** A guessed job grows no further once a dispatch takes this long. */
 const LONG_ENOUGH_MS = 20;
@@ -24,8 +24,12 @@ export interface Proven {
   readonly ms: number;
 }
 
-/** Proves a kernel safe to run. Where its size is a guess, grows it until it passes the cache or takes long enough. */
-export async function settleSize(rig: Rig, kernel: Kernel): Promise<Proven> {
+/**
+ * Proves a kernel safe to run. Where its size is a guess, grows it until it passes the cache or takes long enough.
+ * @param fixedScale the size to take, in place of growing
+ * @param preset gives a plan the contents that earlier passes left
+ */
+export async function settleSize(rig: Rig, kernel: Kernel, fixedScale?: number, preset = (plan: RunPlan) => plan): Promise<Proven> {
   const guards = new Map<string, Guard>();
   async function prove(plan: RunPlan, earlier?: RunPlan): Promise<Proven> {
     const misfit = misfitOf(rig.device, plan);
@@ -36,6 +40,7 @@ export async function settleSize(rig: Rig, kernel: Kernel): Promise<Proven> {
     return { plan, ms: await probe(rig, guards.get(key)!, inputs, earlier && product(earlier.workgroups)) };
   }
 
+  if (fixedScale !== undefined) return prove(preset(planRun(kernel, fixedScale)));
   let proven = await prove(planRun(kernel, FIRST_SCALE));
   for (let scale = FIRST_SCALE + 2; scale <= (rig.quick ? QUICK_SCALE : LAST_SCALE); scale += 2) {
     const { plan, ms } = proven;

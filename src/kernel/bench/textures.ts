@@ -1,7 +1,8 @@
 import type { Arena } from '../../device/arena.ts';
 import { TextureUsage } from '../../device/flags.ts';
 import type { RunPlan } from '../../plan/plan.ts';
-import { encodeContents, seedOf } from './generate.ts';
+import { bytesOfTexture } from '../../plan/textures.ts';
+import { initialize } from './generate.ts';
 
 /** One texture of a plan, for each copy of the inputs. */
 export class TextureCopies {
@@ -13,6 +14,7 @@ export class TextureCopies {
     encoder: GPUCommandEncoder,
     readonly plan: RunPlan['textures'][number],
     count: number,
+    seed: string,
   ) {
     const { name: label, format, size, viewDimension, storage, multisampled, reads, writes } = plan;
     const binding = storage ? TextureUsage.STORAGE_BINDING : TextureUsage.TEXTURE_BINDING;
@@ -27,9 +29,9 @@ export class TextureCopies {
     // Dispatches share a texture that they write, which keeps them from overlapping.
     this.textures = Array.from({ length: writes ? 1 : count }, () => arena.texture(descriptor));
     // Nothing but drawing can fill a multisampled texture, so that one holds zeros.
-    if (!reads || multisampled) return;
-    this.#pristine = arena.buffer(plan.bytesPerRow * size[1] * size[2]);
-    encodeContents(arena, encoder, this.#pristine, plan.contents, seedOf(plan));
+    if (multisampled || !(reads || plan.preset)) return;
+    this.#pristine = arena.buffer(bytesOfTexture(plan));
+    initialize(arena, encoder, this.#pristine, plan, seed);
     this.#fill(encoder, count);
   }
 

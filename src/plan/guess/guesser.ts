@@ -13,6 +13,8 @@ import { findRoles, type Roles } from './roles.ts';
 /** What the run block has settled. */
 export interface Given {
   readonly threads: readonly number[] | undefined;
+  /** Arrays are to fit exactly those threads, and not the whole of their last workgroups. */
+  readonly isRagged?: boolean;
   /** Of its largest array, slowest dimension first. */
   readonly shape: readonly number[] | undefined;
   readonly rangeOf: (input: Input) => Range | undefined;
@@ -65,6 +67,7 @@ export class Guesser {
       const data = axes.length === 0 ? (given.shape ? product(given.shape) : size) : product(threads);
       chooseInputs(choices, {
         threads,
+        isRagged: given.isRagged,
         lanes: workgroupSize[0]!,
         size: data,
         pitchesOf: ({ input }) => (input ? given.pitchesOf(input) : []),

@@ -9,6 +9,7 @@ import type { Limit } from './roles.ts';
 export interface Job {
   /** By axis. They need not fill their last workgroups. */
   readonly threads: readonly number[];
+  readonly isRagged?: boolean;
   readonly lanes: number;
   /** How much data there is to be: the invocations, or with one workgroup only, what it should loop over. */
   readonly size: number;
@@ -57,12 +58,15 @@ const scalarsIn = (choices: Choices, mask: bigint): Term[] => choices.open(mask 
 
 const at = (inputs: readonly Term[], value: number): Pins => inputs.map((input) => [input, [value, value]]);
 
+const within = ({ flow }: Choices, threads: readonly number[]): Pins =>
+  flow.globalId.map((id, axis) => [id, [0, threads[axis]! - 1]]);
+
 /** Makes each bound just large enough to let every invocation through on the first turn of each loop. */
 function chooseLimits(choices: Choices, { threads }: Job, limits: readonly Limit[]): void {
-  const { globalId, iterations } = choices.flow;
+  const { iterations } = choices.flow;
   const pins: Pins = [
     ...at(iterations, 0),
-    ...globalId.map((id, axis): [Term, Range] => [id, [0, threads[axis]! - 1]]),
+    ...within(choices, threads),
   ];
   const solve = ({ counter, bound, gap }: Limit, inputs: readonly Term[]): number | undefined => {
     const wanted = choices.neutral(pins).of(counter)[1] + gap;
@@ -261,8 +265,8 @@ function chooseTheRest(choices: Choices): void {
 }
 
 /** An array or a texture is as large as its indices reach. Where they are unknown, it is as large as the job. */
-function chooseExtents(choices: Choices, { size, threads }: Job, among: bigint): void {
-  const ranges = choices.unbounded();
+function chooseExtents(choices: Choices, { size, threads, isRagged }: Job, among: bigint): void {
+  const ranges = choices.unbounded(isRagged ? within(choices, threads) : []);
   for (const length of choices.open(among)) {
     if (length.input?.kind !== 'extent') continue;
     const { binding, axis } = length.input;

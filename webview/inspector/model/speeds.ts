@@ -2,7 +2,7 @@
 import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { KernelRun } from '../../../src/protocol/panel.ts';
 import type { AdapterReport, BandwidthReport, BenchResult, Timing } from '../../../src/protocol/results.ts';
-import { shareOfCeiling } from '../../../src/protocol/summary.ts';
+import { hasWrongOutput, shareOfCeiling, speedText } from '../../../src/protocol/summary.ts';
 
 /** One bar of the chart. Speeds are in GB/s. */
 export interface Bar {
@@ -20,9 +20,6 @@ export interface Bar {
 /** An upper bound or a stray sample can be any size. Past this many ceilings it runs off the chart, and leaves the others readable. */
 const MAX_BOUND = 1.5;
 
-export const speedText = (result: BenchResult): string =>
-  `${shareOfCeiling(result) === undefined ? 'at most ' : ''}${formatBandwidth(result.gbPerSecond)}`;
-
 export const rangeOf = ({ samplesMs }: Timing): [number, number] => [
   samplesMs.reduce((least, ms) => Math.min(least, ms)),
   samplesMs.reduce((most, ms) => Math.max(most, ms)),
@@ -30,20 +27,20 @@ export const rangeOf = ({ samplesMs }: Timing): [number, number] => [
 
 function spreadOf(result: BenchResult | BandwidthReport): [number, number] {
   const [fastest, slowest] = rangeOf(result);
-  const speedAt = (ms: number): number => (result.gbPerSecond * result.medianMs) / ms;
+  const speedAt = (ms: number): number => ((result.gbPerSecond ?? 0) * result.medianMs) / ms;
   return [speedAt(slowest), speedAt(fastest)];
 }
 
 export function barsOf(runs: readonly KernelRun[], selected?: KernelRun): Bar[] {
   return runs.map(({ id, file, result }) => {
     const share = shareOfCeiling(result);
-    const hasTwin = runs.some((other) => other.id !== id && other.result.entry === result.entry);
-    const parts = [speedText(result), share === undefined ? [] : formatPercent(share), formatDuration(result.medianMs)];
+    const hasTwin = runs.some((other) => other.id !== id && other.result.name === result.name);
+    const parts = [hasWrongOutput(result) ? '⚠ output differs' : [], speedText(result), share === undefined ? [] : formatPercent(share), formatDuration(result.medianMs)];
     return {
       id,
-      name: hasTwin ? `${result.entry} (${file})` : result.entry,
+      name: hasTwin ? `${result.name} (${file})` : result.name,
       text: parts.flat().join(' · '),
-      speed: result.gbPerSecond,
+      speed: result.gbPerSecond ?? 0,
       spread: spreadOf(result),
       ceiling: result.peakGbPerSecond,
       isUpperBound: share === undefined,

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { AdapterReport } from '../../../src/protocol/results.ts';
-import { shareOfCeiling } from '../../../src/protocol/summary.ts';
+import { shareOfCeiling, speedText } from '../../../src/protocol/summary.ts';
 import { IconButton, Section } from '../controls.tsx';
-import { byAdapter, speedText } from '../model/speeds.ts';
+import { byAdapter } from '../model/speeds.ts';
 import type { Store } from '../store.ts';
 
 /** The chart's bars as a table, with what can be done to each. */
@@ -36,7 +36,7 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
               <tr key={id} aria-current={id === selected?.id}>
                 <td class="subject">
                   <button class="link" onClick={() => store.show({ kind: 'run', id })}>
-                    {result.entry}
+                    {result.name}
                   </button>{' '}
                   <small>{[...origin(adapter), file].join(' · ')}</small>
                 </td>
@@ -44,13 +44,13 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
                 <td class="number">{speedText(result)}</td>
                 <td class="number">{share === undefined ? 'unknown' : formatPercent(share)}</td>
                 <td class="actions">
-                  <IconButton icon="refresh" label={`Run ${result.entry} again`} onClick={() => host.rerun(id)} />
+                  <IconButton icon="refresh" label={`Run ${result.name} again`} onClick={() => host.rerun(id)} />
                   <IconButton
                     icon="go-to-file"
-                    label={`Show ${result.entry} in the editor`}
+                    label={`Show ${result.name} in the editor`}
                     onClick={() => host.reveal(id)}
                   />
-                  <IconButton icon="close" label={`Remove ${result.entry}`} onClick={() => host.forget(id)} />
+                  <IconButton icon="close" label={`Remove ${result.name}`} onClick={() => host.forget(id)} />
                 </td>
               </tr>
             );

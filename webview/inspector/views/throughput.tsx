@@ -3,12 +3,12 @@ import { useState } from 'preact/hooks';
 import { formatBandwidth, formatBytes, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { HostApi, KernelRun } from '../../../src/protocol/panel.ts';
 import type { AdapterReport, BandwidthReport, BufferReport } from '../../../src/protocol/results.ts';
-import { describeAdapter, shareOfCeiling, verdict } from '../../../src/protocol/summary.ts';
+import { describeAdapter, shareOfCeiling, speedText, verdict } from '../../../src/protocol/summary.ts';
 import { SampleChart } from '../charts/samples.tsx';
 import { SpeedChart } from '../charts/speeds.tsx';
 import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
 import { Allocation } from '../model/allocation.ts';
-import { barOfCopy, barsOf, byAdapter, speedText } from '../model/speeds.ts';
+import { barOfCopy, barsOf, byAdapter } from '../model/speeds.ts';
 import { counted, layoutVerdict } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
@@ -31,7 +31,7 @@ function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
   return (
     <>
       <div class="heading">
-        <h1>{result.entry}</h1>
+        <h1>{result.name}</h1>
         <button class="link" title="Show in the editor" onClick={() => store.host.reveal(id)}>
           {file}
         </button>

@@ -1,0 +1,53 @@
+// Edits that put settings, or one point of a sweep, into a user's shader.
+import { editRunBlock } from '../formats/run-block-edit.ts';
+import { RunBlock } from '../formats/run-block.ts';
+import { valueAt } from '../formats/run-settings.ts';
+import { definesAt, type Point } from '../formats/sweep.ts';
+import { GpuMemoryError, type Span } from '../layout/errors.ts';
+import type { BenchResult, Setting } from '../protocol/results.ts';
+import type { Place } from './files.ts';
+import type { OpenShader } from './open.ts';
+
+export interface Rewrite {
+  readonly at: Place;
+  readonly text: string;
+}
+
+type Whose = Pick<BenchResult, 'entry' | 'pass'>;
+
+/** Settings go where they hold for their own kernel alone, unless the shader has no other. */
+export function settingsWritten(shader: OpenShader, { entry, pass }: Whose, settings: readonly Setting[], removed: string[] = []): Rewrite {
+  const block = new RunBlock(shader.wgsl);
+  const isShared = (path: readonly string[]): boolean => path[0] === 'buffers' && block.variants.includes(entry);
+  const homeOf = (path: readonly string[]): (string | number)[] => {
+    if (path[0] === 'defines' || path[0] === 'sweep') return [];
+    if (pass !== undefined) return ['passes', pass];
+    const isWrittenForIt = valueAt(block.get('entries'), [entry, path[0]!]) !== undefined;
+    const isAlone = shader.entries.length === 1 || block.get('entry') === entry;
+    return isWrittenForIt || !(isAlone || isShared(path)) ? ['entries', entry] : [];
+  };
+
+  const { file, start, end } = shader.place;
+  const text = file.text.slice(start, end);
+  if (start > 0 && !text.includes('\n')) throw new GpuMemoryError('A string of one line has no room for a run block.');
+  const edit = editRunBlock(
+    text,
+    settings.map(({ path, value }) => ({ path: [...homeOf(path), ...path], value })),
+    removed,
+  );
+  return { at: { file, start: start + edit.start, end: start + edit.end }, text: edit.text };
+}
+
+/** The point takes the place of the sweep. */
+export function pointWritten(
+  shader: OpenShader,
+  whose: Whose,
+  point: Point,
+  changes: { readonly edits: readonly (Span & { text: string })[]; readonly settings: readonly Setting[] },
+): Rewrite[] {
+  const expanded = shader.with(definesAt(new RunBlock(shader.wgsl), point));
+  return [
+    ...changes.edits.map((edit) => ({ at: expanded.locate(edit), text: edit.text })),
+    settingsWritten(shader, whose, changes.settings, ['sweep']),
+  ];
+}
