@@ -13,13 +13,13 @@ const layers = {
   kernel: ['memory', 'plan'],
   algorithms: ['kernel'],
   trace: ['kernel'],
-  inspect: ['kernel', 'algorithms'],
+  inspect: ['tuning', 'algorithms'],
   suite: ['algorithms'],
   tuning: ['trace'],
   script: ['trace', 'inspect'],
   engine: ['script', 'suite', 'tuning'],
   dawn: ['engine'],
-  structs: ['source', 'protocol'],
+  structs: ['source', 'plan'],
   cli: ['host', 'dawn', 'structs'],
 };
 

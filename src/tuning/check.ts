@@ -31,7 +31,7 @@ fn ${name}_bits(i: u32) -> u32 {
   if (${name}.isHalf == 0) { return word; }
   let half = (word >> (offset % 4 * 8)) & 0xffff;
   // WGSL need not convert an infinity or a NaN.
-  if ((half & 0x7c00) == 0x7c00) { return (half >> 15 << 31) | 0x7f800000 | (half & 0x3ff); }
+  if ((half & 0x7c00) == 0x7c00) { return ((half & 0x8000) << 16) | 0x7f800000 | (half & 0x3ff); }
   return bitcast<u32>(unpack2x16float(half).x);
 }`;
 
@@ -89,10 +89,18 @@ async function reduce(device: GPUDevice, name: string, source: string, jobs: Ope
   const totals = arena.buffer(4 * TOTALS_WORDS * jobs.length);
   const bytes = await submitAndRead(device, totals.size, (encoder, staging) => {
     const dispatches = jobs.map((operands, slot) => {
-      const buffers = operands.flatMap(({ buffer, run, extras = [] }) => [arena.upload(describeRun(run, [slot], extras)), buffer]);
+      const buffers = operands.flatMap(({ buffer, run, extras = [] }) => [
+        arena.upload(describeRun(run, [slot], extras)),
+        buffer,
+      ]);
       const bindings = [totals, ...buffers].map((buffer) => ({ buffer }));
       const workgroups = ceilDiv(countOf(operands[0]!.run), THREADS * SCALARS_PER_THREAD);
-      return linearDispatch(device, program(device, name, () => source), bindings, workgroups);
+      return linearDispatch(
+        device,
+        program(device, name, () => source),
+        bindings,
+        workgroups,
+      );
     });
     encodePass(encoder, dispatches);
     encoder.copyBufferToBuffer(totals, 0, staging, 0, totals.size);
@@ -101,7 +109,12 @@ async function reduce(device: GPUDevice, name: string, source: string, jobs: Ope
 }
 
 const survey = (device: GPUDevice, buffer: GPUBuffer, runs: readonly ScalarRun[]): Promise<Uint32Array[]> =>
-  reduce(device, 'survey', SURVEY, runs.map((run) => [{ buffer, run }]));
+  reduce(
+    device,
+    'survey',
+    SURVEY,
+    runs.map((run) => [{ buffer, run }]),
+  );
 
 /** Of the scalars alone, so padding and pitches make no difference. */
 export async function digestsOf({ device, all }: Outputs): Promise<Fingerprint> {
@@ -133,13 +146,20 @@ export async function firstDifference(
   tolerance: number | undefined,
 ): Promise<Difference | undefined> {
   const pairs = pairRuns(expected, actual)!;
-  const surveys = await survey(device, expected.buffer, pairs.map(([run]) => run));
+  const surveys = await survey(
+    device,
+    expected.buffer,
+    pairs.map(([run]) => run),
+  );
   const isColour = tolerance !== 0 && /8unorm/.test(expected.format ?? '');
   const jobs = pairs.map(([a, b], i) => {
     const [, exponents, samples] = surveys[i]!;
     const typical = samples ? 2 ** (exponents! / samples - 127) : 0;
     const extras = [...floatBits([tolerance ?? TOLERANCES[a.type.size as 2 | 4], typical]), Number(isColour)];
-    return [{ buffer: expected.buffer, run: a, extras }, { buffer: actual.buffer, run: b }];
+    return [
+      { buffer: expected.buffer, run: a, extras },
+      { buffer: actual.buffer, run: b },
+    ];
   });
   const totals = await reduce(device, 'compare', COMPARE, jobs);
 

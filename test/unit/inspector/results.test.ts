@@ -14,7 +14,12 @@ function buffer(name, shape) {
 function run(id, result = {}, on = adapter) {
   const buffers = [buffer('params', [1]), buffer('src', [8, 8])];
   const speeds = { medianMs: 2, samplesMs: [2, 1, 4], gbPerSecond: 100, peakGbPerSecond: 400, bytesFrom: 'declared' };
-  return { id, file: `${id}.wgsl`, adapter: on, result: { entry: id, buffers, ...speeds, ...result } };
+  return {
+    id,
+    file: `${id}.wgsl`,
+    adapter: on,
+    result: { entry: id, name: result.entry ?? id, checks: [], buffers, ...speeds, ...result },
+  };
 }
 
 test('a bar spans its samples, and has a percentage only where the bytes are known', () => {
