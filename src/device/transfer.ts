@@ -12,6 +12,7 @@ import {
 } from './box.ts';
 import type { Commands } from './commands.ts';
 import { copyBox, snapshot } from './copy-box.ts';
+import { UPLOAD_BYTES } from './tuning.ts';
 
 export interface HostPlacement extends Placement {
   readonly bytes: Uint8Array;
@@ -45,7 +46,12 @@ export function upload(commands: Commands, box: Box, destination: BufferPlacemen
   const { bytes, offset } = wholeWords && isPacked(box, source) ? source : pack(box, source);
   const direct = wholeWords && isPacked(box, destination) && destination.offset % 4 === 0;
   const target = direct ? destination : { ...packed(box), buffer: commands.scratch(size) };
-  commands.queue.writeBuffer(target.buffer, target.offset, bytes.buffer, bytes.byteOffset + offset, size);
+  const { queue } = commands;
+  for (let done = 0; done < size; done += UPLOAD_BYTES) {
+    if (done > 0) queue.submit([]);
+    const part = Math.min(UPLOAD_BYTES, size - done);
+    queue.writeBuffer(target.buffer, target.offset + done, bytes.buffer, bytes.byteOffset + offset + done, part);
+  }
   if (!direct) copyBox(commands, box, destination, target);
 }
 

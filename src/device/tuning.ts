@@ -31,6 +31,9 @@ export const tuningFor = (unit: Unit, rowBytes: number): Tuning =>
 /** From this length on, vectors in the middle of a ragged row save more than two dispatches for its ends cost. */
 export const PEEL: Record<Unit, number> = { 1: MiB, 4: Infinity, 8: Infinity, 16: Infinity };
 
+/** Dawn uses its staging memory again for writes this small. For larger ones it maps new pages, at a third of the speed. */
+export const UPLOAD_BYTES = MiB;
+
 export const CONTIGUOUS_COPY_THREADS = 256;
 
 export const REDUCE: Record<Unit, Tuning> = {
@@ -42,6 +45,15 @@ export const REDUCE: Record<Unit, Tuning> = {
 
 /** An item is four elements. */
 export const SCAN: Tuning = { threads: 256, items: 4 };
+
+export const LOOK_BACK = {
+  threads: 256,
+  items: 8,
+  /** Narrower subgroups see too few tiles at a glance. Software adapters have those, and run workgroups out of order. */
+  narrowest: 16,
+  /** Glances at a tile that has no total yet, before a workgroup works it out itself. */
+  patience: 256,
+};
 
 export const TRANSPOSE = { tile: 32, threads: 128, tiles: 1, registers: true, across: 8 };
 

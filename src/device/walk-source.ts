@@ -72,13 +72,9 @@ export function walkSource(
     `var c${axis + 1} = c${axis} / params.extent${axis}; c${axis} -= c${axis + 1} * params.extent${axis};`;
   const carry = (axis: number): string =>
     `if (c${axis} >= params.extent${axis}) { c${axis} -= params.extent${axis}; c${axis + 1}++; }`;
-  const inside = (item: number): string => `first + ${item * threads} < params.count`;
-  const fetch = (item: number): string => `
-  let at${item} = At(c0, params.index + (first + ${item * threads}) * ${Math.ceil(unit / 4)}, ${names.map(rowStart).join(', ')});
-  var value${item}: Value;
-  if (${inside(item)}) { value${item} = fetch(at${item}); }
-  ${times(rank + 1, (axis) => `c${axis} += params.step${axis};`)}
-  ${times(rank, carry)}`;
+  const at = (offset: number | string): string =>
+    `At(c0, params.index + (first + ${offset}) * ${Math.ceil(unit / 4)}, ${names.map(rowStart).join(', ')})`;
+  const advance = `${times(rank + 1, (axis) => `c${axis} += params.step${axis};`)} ${times(rank, carry)}`;
 
   return /* wgsl */ `
 ${code}
@@ -93,8 +89,17 @@ ${frame?.head ?? linearEntry(threads)}
   let first = group * ${threads * items} + lane;
   var c0 = first;
   ${times(rank, divide)}
-  ${times(items, fetch)}
-  ${times(items, (item) => `if (${inside(item)}) { put(at${item}, value${item}); }`)}
+  // With a guard on each load, a driver may wait for one before it starts the next.
+  if (first + ${(items - 1) * threads} < params.count) {
+    ${times(items, (k) => `let at${k} = ${at(k * threads)}; let value${k} = fetch(at${k}); ${advance}`)}
+    ${times(items, (k) => `put(at${k}, value${k});`)}
+  } else {
+    for (var ahead = 0u; ahead < ${(items - 1) * threads} && first + ahead < params.count; ahead += ${threads}) {
+      let at = ${at('ahead')};
+      put(at, fetch(at));
+      ${advance}
+    }
+  }
   ${frame?.tail ?? ''}
 }`;
 }

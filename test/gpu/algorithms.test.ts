@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { LOOK_BACK } from '../../src/device/tuning.ts';
 import * as gm from '../../src/index.ts';
-import { testDevice } from '../support/device.ts';
+import { gpu, testDevice } from '../support/device.ts';
 import { arena, layoutOf, spacings } from '../support/layouts.ts';
 import { ARRAYS, download, field, mismatches, upload, words } from '../support/numbers.ts';
 
@@ -238,6 +239,29 @@ describe.each([
   });
 });
 
+test.each([LOOK_BACK.patience, 0])('a scan in one pass is right with a patience of %i', async (patience) => {
+  // A software adapter starts workgroups out of order, so tiles really do go missing.
+  const tuned = { ...LOOK_BACK };
+  Object.assign(LOOK_BACK, { narrowest: 4, patience });
+  onTestFinished(() => void Object.assign(LOOK_BACK, tuned));
+  const device = await gm.requestFullDevice(gpu);
+  const [, operator, , combine] = COMPOSE;
+  const values = words(400_001, 3).map((value) => value | (1 << 16));
+  using x = await upload(device, u32, values);
+  using y = gm.deviceMalloc(device, u32, values.length + 3);
+  for (const [count, offset] of [
+    [values.length, 0],
+    [values.length, 3],
+    [5000, 0],
+  ]) {
+    let total = 0x30009;
+    await gm.inclusiveScan(y.add(offset), x, { operator, initial: total, count });
+    const expected = values.slice(0, count).map((value) => (total = combine(total, value)));
+    expect(mismatches(await download(y.add(offset), count), expected)).toEqual([]);
+  }
+  device.destroy();
+});
+
 test('a chain of calls passes its results on without the host', async () => {
   using x = await upload(full, f32, Float32Array.of(1, 2, 2, 4));
   using y = gm.deviceMalloc(full, f32, 4);
@@ -338,7 +362,7 @@ describe('past the limits of one dispatch', () => {
   /** A real device that owns up to less than it has, so that small arrays meet the limits. */
   async function narrowed() {
     const limits = { maxStorageBufferBindingSize: 40 * 1024, maxComputeWorkgroupsPerDimension: 3 };
-    const device = await gm.requestFullDevice((await import('#test-gpu')).gpu);
+    const device = await gm.requestFullDevice(gpu);
     for (const name in device.limits) limits[name] ??= device.limits[name];
     return Object.defineProperty(device, 'limits', { value: limits });
   }

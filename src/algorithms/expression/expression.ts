@@ -61,6 +61,8 @@ interface Term {
   readonly evaluate: Evaluate;
 }
 
+const HEXADECIMAL = /^0x([\da-f]*)(?:\.([\da-f]*))?(?:p([+-]?\d+)(f?))?$/i;
+const ONLY_SCALARS = 'only scalars of f32, i32, u32 and bool are allowed';
 const NO_VALUES = new Float64Array();
 const isScalar = (name: string): name is Scalar => Object.hasOwn(NARROW, name);
 
@@ -114,6 +116,13 @@ class Compiler {
         return this.#apply(node, node.operator.value, BINARY, [node.left, node.right]);
       case 'call-expression':
         return this.#call(node);
+      case 'literal': {
+        // wesl does not evaluate hexadecimal floats.
+        const [, whole, fraction = '', power = 0, suffix] =
+          HEXADECIMAL.exec(node.value) ?? this.#refuse(node, ONLY_SCALARS);
+        const value = parseInt(whole + fraction, 16) * 2 ** (Number(power) - 4 * fraction.length);
+        return { kind: suffix ? 'f32' : 'abstract-float', node, evaluate: () => value };
+      }
       case 'ref': {
         const name = node.ident.originalName;
         const index = this.parameters.findIndex(([each]) => each === name);
@@ -121,7 +130,7 @@ class Compiler {
         return { kind: this.parameters[index]![1], node, evaluate: (values) => values[index]! };
       }
       default:
-        this.#refuse(node, 'only scalars of f32, i32, u32 and bool are allowed');
+        this.#refuse(node, ONLY_SCALARS);
     }
   }
 

@@ -53,7 +53,7 @@ export function teamSource(threads: number, { min, max }: Widths): string {
   }
   return all;`;
 
-  return /* wgsl */ `${max > 1 ? 'enable subgroups;' : ''}
+  return /* wgsl */ `${max > 1 ? 'enable subgroups;\n// Whole teams take each branch, which the compiler cannot see.\ndiagnostic(off, subgroup_uniformity);' : ''}
 var<private> width: u32;
 var<private> team: u32;
 var<private> member: u32;
