@@ -4,7 +4,12 @@ import { root } from './project.js';
 const node = { platform: 'node', target: 'node20', minify: true, keepNames: true };
 // Bundled CommonJS packages call require(), which an ES module lacks.
 const REQUIRE = "import{createRequire as requireFrom}from'node:module';const require=requireFrom(import.meta.url);";
-const program = { ...node, format: 'esm', external: ['webgpu'], banner: { js: `#!/usr/bin/env node\n${REQUIRE}` } };
+const program = {
+  ...node,
+  format: 'esm',
+  external: ['webgpu', 'esbuild'],
+  banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
+};
 // The Chromium of the oldest VS Code that package.json admits.
 const browser = { platform: 'browser', target: 'chrome132', format: 'iife', minify: true, keepNames: true };
 
@@ -14,7 +19,7 @@ export const bundles = {
     entryPoints: { extension: 'src/extension/main.ts' },
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
-    external: ['vscode'],
+    external: ['vscode', 'esbuild'],
   },
   cli: { ...program, entryPoints: { cli: 'src/cli/main.ts' } },
   dawn: { ...program, entryPoints: { dawn: 'src/dawn/main.ts' } },

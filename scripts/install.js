@@ -8,7 +8,8 @@ const current = Object.keys({ ...packages[''].dependencies, ...packages[''].devD
   .map((name) => `node_modules/${name}`)
   .every(
     (folder) =>
-      existsSync(join(root, folder)) && readJson(root, folder, 'package.json').version === packages[folder].version,
+      packages[folder].link ||
+      (existsSync(join(root, folder)) && readJson(root, folder, 'package.json').version === packages[folder].version),
   );
 
 if (!current) npm(['install', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);

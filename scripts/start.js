@@ -10,7 +10,7 @@ const examples = join(root, 'examples');
 const firstExample = join(examples, 'transpose-naive.wgsl');
 
 function startDesktop(code) {
-  run(process.execPath, ['scripts/build.js', 'extension', 'dawn', 'webview']);
+  run(process.execPath, ['scripts/build.js', 'extension', 'dawn', 'webview', 'library']);
   const command = [code, `--extensionDevelopmentPath=${join(root, '.')}`, examples, firstExample];
   // On Windows `code` is a batch file, which only a shell can start.
   if (process.platform === 'win32') run(command.map((word) => `"${word}"`).join(' '), [], { shell: true });

@@ -4,7 +4,7 @@
 export * from './algorithms/index.ts';
 export { requestFullDevice } from './device/request.ts';
 export { DeviceError } from './device/scope.ts';
-export { type Grid, Kernel, type KernelArgument, type KernelOptions } from './kernel/launch.ts';
+export { type Grid, Kernel, type KernelArgument, type KernelArguments, type KernelOptions } from './kernel/launch.ts';
 export * from './layout/builtins.ts';
 export {
   AddressError,
@@ -39,4 +39,5 @@ export { DeviceMemory, HostMemory, type HostOptions } from './memory/memory.ts';
 export { Pointer } from './memory/pointer.ts';
 export { DeviceRef, HostRef, type Ref } from './memory/refs.ts';
 export { ScalarOrPointer, type ScalarPointer } from './memory/scalar-or-pointer.ts';
+export * from './script/api.ts';
 export * from './trace/index.ts';

@@ -3,6 +3,7 @@ import { launchDawn } from '../dawn/launch.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import type { EngineClient, JobOptions } from '../protocol/client.ts';
 import type { Outcome } from '../protocol/engine.ts';
+import type { AdapterReport } from '../protocol/results.ts';
 import type { OpenShader } from '../source/open.ts';
 import { describeProblems } from './files.ts';
 
@@ -15,27 +16,36 @@ export type Run = <T>(
   shader?: OpenShader,
 ) => Promise<T>;
 
+const showProgress = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
+
+/** Call it before printing in mid-job. */
+export const clearProgress = (): void => showProgress('');
+
 /** Lends a Dawn process, which a time-out or an interrupt ends. The time-out is for all the jobs together. */
-export async function withEngine<T>(timeout: string, work: (run: Run) => Promise<T>): Promise<T> {
+export async function withEngine<T>(
+  timeout: string,
+  work: (run: Run, adapter: AdapterReport) => Promise<T>,
+): Promise<T> {
   const seconds = Number(timeout);
   if (!(seconds > 0)) throw new GpuMemoryError(`--timeout takes a number of seconds above 0, not "${timeout}"`);
-  const { client } = await launchDawn({
+  const { client, adapter } = await launchDawn({
     node: process.execPath,
     script: fileURLToPath(new URL('dawn.js', import.meta.url)),
   });
-  const showProgress = (text: string): void => void (process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`));
-  let timeoutMs = Math.min(seconds, MAX_TIMEOUT_SECONDS) * 1000;
+  const timer = setTimeout(
+    () => client.close(`Timed out after ${seconds} s.`),
+    Math.min(seconds, MAX_TIMEOUT_SECONDS) * 1000,
+  );
   try {
     return await work(async (job, shader) => {
-      const started = Date.now();
-      const outcome = await job(client, { timeoutMs, onProgress: ({ message }) => showProgress(`${message}…`) });
-      timeoutMs = Math.max(1, timeoutMs - (Date.now() - started));
+      const outcome = await job(client, { onProgress: ({ message }) => showProgress(`${message}…`) });
       if (outcome.status === 'done') return outcome.value;
       if (outcome.status === 'cancelled') throw new GpuMemoryError('cancelled');
       throw new GpuMemoryError(describeProblems(shader?.explain(outcome.problems) ?? []) || outcome.message);
-    });
+    }, adapter);
   } finally {
-    showProgress('');
+    clearTimeout(timer);
+    clearProgress();
     client.close();
   }
 }

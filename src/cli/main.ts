@@ -6,13 +6,16 @@ import type { LayoutFlags } from './layout.ts';
 import { EXIT, printable } from './output.ts';
 import type { PitchFlags } from './pitch.ts';
 import { command, program, shaderCommand } from './program.ts';
+import type { RunFlags } from './run.ts';
 import type { TraceFlags } from './trace.ts';
 
 const THRESHOLD = ['--threshold <percent>', 'a slowdown counts beyond both this and the noise', '3'] as const;
 
 shaderCommand('layout <file>', "print the offsets, sizes and padding of a shader's structs and buffers")
   .option('--name <name>', 'only this struct, alias or variable')
-  .addOption(new Option('--host <language>', 'print the matching host declarations').choices(['typescript', 'c', 'rust']))
+  .addOption(
+    new Option('--host <language>', 'print the matching host declarations').choices(['typescript', 'c', 'rust']),
+  )
   .action(async (file: string, options: LayoutFlags) => (await import('./layout.ts')).layout(file, options));
 
 command('pitch', 'work out the pitches, size and offsets of an array')
@@ -35,7 +38,9 @@ shaderCommand('bench <file>', "time a shader's compute entry points against the 
 command('compare <before> <after>', 'compare two outputs of bench --json, and exit 1 on a regression')
   .option(...THRESHOLD)
   .option('--force', 'compare results from different adapters or inputs')
-  .action(async (before: string, after: string, options: CompareFlags) => (await import('./compare.ts')).compare(before, after, options));
+  .action(async (before: string, after: string, options: CompareFlags) =>
+    (await import('./compare.ts')).compare(before, after, options),
+  );
 
 shaderCommand('trace <file>', "count a shader's sectors and bank conflicts, and find its overruns and races")
   .option('--entry <name>', 'only this entry point')
@@ -46,10 +51,18 @@ shaderCommand('trace <file>', "count a shader's sectors and bank conflicts, and 
   .option('--timeout <seconds>', 'give up after this long', '120')
   .action(async (file: string, options: TraceFlags) => (await import('./trace.ts')).trace(file, options));
 
+command('run <file>', 'run a *.gpu.ts script, and print what it inspected and measured')
+  .option('--quick', 'have bench() take a few samples')
+  .option('--timeout <seconds>', 'give up after this long', '120')
+  .action(async (file: string, options: RunFlags) => (await import('./run.ts')).run(file, options));
+
 try {
   await program.parseAsync();
 } catch (error) {
-  const message = error instanceof FileError ? (await import('./files.ts')).describeProblems(error.problems) : (error as Error).message;
+  const message =
+    error instanceof FileError
+      ? (await import('./files.ts')).describeProblems(error.problems)
+      : (error as Error).message;
   // Commander has already printed its own.
   if (!(error instanceof CommanderError)) console.error(`gpumem: ${printable(message)}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;

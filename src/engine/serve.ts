@@ -1,7 +1,7 @@
 import { createBirpc } from 'birpc';
 import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import type { Channel } from '../protocol/client.ts';
-import type { DoorApi, EngineApi, Failure, Outcome } from '../protocol/engine.ts';
+import type { DoorApi, EngineApi, Failure, Reply } from '../protocol/engine.ts';
 import type { Runtime } from '../protocol/results.ts';
 import type { Realm } from '../script/realm.ts';
 import { type Checkpoint, Engine } from './engine.ts';
@@ -25,29 +25,33 @@ type Job<T> = (engine: Engine, checkpoint: Checkpoint, context: JobContext) => P
 /** The engine's end of the protocol. It touches no GPU until a door asks. */
 export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): void {
   let opening: Promise<Engine | null> | undefined;
-  let lost: GPUDeviceLostInfo | undefined;
+  let lost: string | undefined;
   let queue: Promise<unknown> = Promise.resolve();
   const controllers = new Map<number, AbortController>();
 
   async function open(): Promise<Engine | null> {
     const engine = gpu ? await Engine.open(gpu, runtime) : null;
-    void engine?.device.lost.then((info) => (lost = info));
+    void engine?.device.lost.then(({ message }) => {
+      lost = `The GPU device was lost: ${message}`;
+      if (controllers.size === 0) void door.lost(lost);
+    });
     return engine;
   }
 
-  async function settle<T>(work: (engine: Engine | null) => Promise<T> | T): Promise<Outcome<T>> {
+  async function settle<T>(work: (engine: Engine | null) => Promise<T> | T): Promise<Reply<T>> {
     try {
-      return { status: 'done', value: await work(await (opening ??= open())) };
+      const value = await work(await (opening ??= open()));
+      return { status: 'done', value, ...(lost && { deviceLost: true }) };
     } catch (error) {
-      if (error instanceof Cancelled) return { status: 'cancelled' };
+      if (error instanceof Cancelled && !lost) return { status: 'cancelled' };
       // A lost device fails a call in some incidental way, just before it tells the cause.
       await new Promise((resolve) => setTimeout(resolve));
       if (!lost) return failure(error);
-      return { status: 'failed', message: `The GPU device was lost: ${lost.message}`, problems: [], deviceLost: true };
+      return { status: 'failed', message: lost, problems: [], deviceLost: true };
     }
   }
 
-  function enqueue<T>(id: number, job: Job<T>): Promise<Outcome<T>> {
+  function enqueue<T>(id: number, job: Job<T>): Promise<Reply<T>> {
     const controller = new AbortController();
     const { signal } = controller;
     let told = performance.now();
@@ -74,7 +78,7 @@ export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): vo
     run: (id, name, input) => enqueue(id, (...tools) => (handlers[name] as Handler)(input, ...tools)),
     cancel: (id) => controllers.get(id)?.abort(new Cancelled()),
   };
-  const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress', 'news'] });
+  const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress', 'news', 'lost'] });
 }
 
 function failure(error: unknown): Failure {

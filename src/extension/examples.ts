@@ -1,11 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { newScript } from './scripts/documents.ts';
 import { newShader, showShader } from './shaders.ts';
 
 /** Opens the chosen example as a new, unsaved document, so that the installed copy stays as it was shipped. */
 export async function openExample(folder: string): Promise<void> {
-  const files = (await readdir(folder)).filter((file) => file.endsWith('.wgsl'));
+  const files = (await readdir(folder)).filter((file) => /\.(wgsl|gpu\.ts)$/.test(file));
   const examples = files.map(async (label) => {
     const source = await readFile(join(folder, label), 'utf8');
     return { label, detail: /^\/\/ *(.*)/m.exec(source)?.[1], source };
@@ -14,5 +15,6 @@ export async function openExample(folder: string): Promise<void> {
     placeHolder: 'Open a copy of an example',
     matchOnDetail: true,
   });
-  if (picked) await showShader(await newShader(picked.source));
+  if (picked?.label.endsWith('.ts')) await newScript(picked.label, picked.source);
+  else if (picked) await showShader(await newShader(picked.source));
 }

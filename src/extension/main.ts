@@ -12,6 +12,7 @@ import { registerLenses } from './lenses.ts';
 import { Panel } from './panel.ts';
 import { Results } from './results.ts';
 import { Runtimes } from './runtimes.ts';
+import { scriptFeature } from './scripts/feature.ts';
 import { shellFeature } from './shell.ts';
 import { traceFeature, traceTool } from './trace/feature.ts';
 import { Traces } from './trace/traces.ts';
@@ -24,7 +25,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const captures = new Captures(panel, () => runtimes.running());
   const services: Services = { traces: new Traces(panel), context, captures, jobs, panel, results, runtimes };
 
-  const features = [shellFeature, benchFeature, traceFeature, languageFeature, memoryFeature].map((make) => make(services));
+  const features = [shellFeature, benchFeature, traceFeature, languageFeature, memoryFeature, scriptFeature].map(
+    (make) => make(services),
+  );
   const host = Object.assign({}, ...features.map((feature) => feature.host)) as HostApi;
 
   context.subscriptions.push(

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Preference } from './choice.ts';
 import type { Runtimes } from './runtimes.ts';
+import { isScript } from './scripts/documents.ts';
 import { settings } from './settings.ts';
 import { mayHoldShader } from './shaders.ts';
 import { describeRuntime, inert, RUNTIME_NAMES } from './text.ts';
@@ -18,12 +19,16 @@ export function registerStatus(runtimes: Runtimes): vscode.Disposable {
     item.text = `$(chip) ${adapter ? inert(describeRuntime(adapter)) : `GPU: ${NAMES[settings.runtime]}`}`;
     item.tooltip = [
       adapter?.software && 'A CPU is standing in for a GPU, so these timings say little about real hardware.',
-      !adapter && 'The GPU starts with the first benchmark.',
+      !adapter && 'The GPU starts with the first job.',
       'Click to select the GPU runtime.',
     ]
       .filter(Boolean)
       .join('\n');
-    if (adapter || vscode.window.visibleTextEditors.some(({ document }) => mayHoldShader(document))) item.show();
+    if (
+      adapter ||
+      vscode.window.visibleTextEditors.some(({ document }) => isScript(document) || mayHoldShader(document))
+    )
+      item.show();
     else item.hide();
   }
 

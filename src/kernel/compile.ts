@@ -1,16 +1,20 @@
 import { DeviceError } from '../device/scope.ts';
-import { SourceError } from '../layout/errors.ts';
+import { type Problem, SourceError } from '../layout/errors.ts';
 import type { Overrides } from '../wgsl/constants.ts';
 import type { Stage } from '../wgsl/unshadow.ts';
+
+export async function compilerErrors(module: GPUShaderModule): Promise<Problem[]> {
+  const { messages } = await module.getCompilationInfo();
+  return messages
+    .filter(({ type }) => type === 'error')
+    .map(({ offset, length, message }) => ({ start: offset, end: offset + length, message }));
+}
 
 /** Compiles a shader. The compiler's errors become a SourceError with spans in `code`. */
 export async function compileModule(device: GPUDevice, code: string): Promise<GPUShaderModule> {
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ code });
-  const [refusal, { messages }] = await Promise.all([device.popErrorScope(), module.getCompilationInfo()]);
-  const problems = messages
-    .filter(({ type }) => type === 'error')
-    .map(({ offset, length, message }) => ({ start: offset, end: offset + length, message }));
+  const [refusal, problems] = await Promise.all([device.popErrorScope(), compilerErrors(module)]);
   if (problems.length > 0) throw new SourceError(problems);
   if (refusal) throw new DeviceError(refusal.message.trim());
   return module;

@@ -13,11 +13,12 @@ import type { AnyDeviceMemory } from '../memory/memory.ts';
 import type { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Overrides } from '../wgsl/constants.ts';
 import { type Binding, type EntryPoint, Shader } from '../wgsl/shader.ts';
+import { compilerErrors } from './compile.ts';
 import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
 import { bind, cluster, needsScratch, plainRange, type Range, requireNoAliases } from './launch/bindings.ts';
 import { type Call, encodeParams, link, NO_FAULT, throwFault } from './launch/call.ts';
 import { describe, type DescribedLaunch } from './launch/describe.ts';
-import { canFault, undeclaredNames } from './launch/source.ts';
+import { canFault, inOwnSource, undeclaredNames } from './launch/source.ts';
 
 export interface KernelOptions {
   /** Needed where the source has several compute entry points. */
@@ -42,6 +43,7 @@ export type KernelArguments = Readonly<Record<string, KernelArgument>>;
 
 /** The kernel as compiled for one set of argument types and one way of sharing bindings. */
 interface Variant {
+  readonly module: GPUShaderModule;
   readonly pipeline: GPUComputePipeline;
   readonly layouts: readonly GPUBindGroupLayout[];
   /** Whether the device has accepted a launch of it. */
@@ -66,7 +68,7 @@ export class Kernel {
 
   constructor(
     readonly device: GPUDevice,
-    source: string,
+    readonly source: string,
     { entry, overrides = {} }: KernelOptions = {},
   ) {
     const shader = new Shader(source);
@@ -130,8 +132,11 @@ export class Kernel {
     try {
       await (routine ? schedule(allocations, work, scratch) : streamOf(device).submit(work));
     } catch (error) {
+      const variant = this.#variants.get(key);
       // A second use of an invalid pipeline would not repeat the compiler's message.
       this.#variants.delete(key);
+      const problems = variant && !variant.proven ? await compilerErrors(variant.module) : [];
+      if (problems.length > 0) (error as Error).cause = inOwnSource(new SourceError(problems), link(call).locate);
       throw error;
     }
     const variant = this.#variants.get(key);
@@ -214,7 +219,7 @@ export class Kernel {
         compute: { module, entryPoint: label, constants: this.#constants },
       });
       const length = Math.max(call.args.length > 0 ? 1 : 0, ...this.#bindings.map(({ group }) => group + 1));
-      variant = { pipeline, layouts: Array.from({ length }, (_, group) => pipeline.getBindGroupLayout(group)) };
+      variant = { module, pipeline, layouts: Array.from({ length }, (_, group) => pipeline.getBindGroupLayout(group)) };
       this.#variants.set(key, variant);
     }
     return variant;

@@ -145,6 +145,15 @@ export class DeviceAllocation extends Allocation {
     );
   }
 
+  get isFreed(): boolean {
+    return this.#freed;
+  }
+
+  /** Why the device could not make it, once the device has said so. */
+  get failure(): Error | undefined {
+    return this.#failure;
+  }
+
   get isShared(): boolean {
     return this.#shared;
   }

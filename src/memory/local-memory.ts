@@ -65,6 +65,10 @@ export class LocalMemory<
     for (let index = 0; index < this.size(); index++) yield this.at(index);
   }
 
+  toString(): string {
+    return `LocalMemory<${this.type.name}, ${this.capacity}>(size ${this.size()}, ${this.space})`;
+  }
+
   toArray(): Value<T>[] {
     return Array.from(this, (element) => element.read());
   }

@@ -3,7 +3,8 @@ import { limitsOf } from '../device/limits.ts';
 import { streamOf } from '../device/stream.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, strideOf, type Value } from '../layout/types.ts';
-import { type Access, type AllocationOptions, DeviceAllocation, patchOf } from './allocation.ts';
+import { allocate } from './allocate.ts';
+import { type Access, type AllocationOptions, patchOf } from './allocation.ts';
 import { DevicePtr, type RawPointer } from './device-ptr.ts';
 import { fault, InvalidFreeError } from './errors.ts';
 
@@ -14,7 +15,7 @@ export function deviceMalloc<T extends ElementType>(
   count: number,
   options?: AllocationOptions,
 ): DevicePtr<T> {
-  const allocation = DeviceAllocation.create(device, new Layout(type, [count]).bytes, options);
+  const allocation = allocate(device, new Layout(type, [count]), options);
   return new DevicePtr(type, { buffer: allocation.buffer });
 }
 

@@ -4,7 +4,8 @@ import { MisalignedError } from '../layout/errors.ts';
 import type { Coordinate, Layout } from '../layout/layout.ts';
 import type { Extents, PitchOptions } from '../layout/pitches.ts';
 import type { ElementType, ScalarType, Value } from '../layout/types.ts';
-import { type Access, type AllocationOptions, DeviceAllocation, HostAllocation } from './allocation.ts';
+import { allocate } from './allocate.ts';
+import { type Access, type AllocationOptions, type DeviceAllocation, HostAllocation } from './allocation.ts';
 import { DevicePtr, type RawPointer } from './device-ptr.ts';
 import { fault, InvalidFreeError, NullPointerError } from './errors.ts';
 import { boxOf, type LayoutArguments, placementOf, Pointer, readLayoutArguments } from './pointer.ts';
@@ -78,7 +79,7 @@ export class DeviceMemory<
       if (where.type.name !== 'u8') requireSameType(layout.type, where.type);
       where.allocation.require(where.offset, layout.minBytes);
       [this.allocation, this.offset, this.access] = [where.allocation, where.offset, where.access];
-    } else this.allocation = DeviceAllocation.create(where, layout.bytes, options);
+    } else this.allocation = allocate(where, layout, options);
   }
 
   /** A pointer to the first element. */

@@ -100,6 +100,12 @@ export class Pointer<T extends ElementType = ElementType, D extends number = num
     for (const index of this.layout.indices()) yield [index, this.at(index) as ReturnType<this['at']>];
   }
 
+  toString(): string {
+    const { allocation, offset, type, shape, pitches } = this;
+    const place = allocation ? `"${allocation.name}" + ${offset}` : 'no storage';
+    return `${this.constructor.name}<${type.name}>([${shape.join(', ')}], pitches [${pitches.getPitches().join(', ')}], ${place})`;
+  }
+
   /** The same storage with some fields changed. No constructor runs, so subclasses keep to plain fields. */
   protected view(changes: object): this {
     return Object.assign(Object.create(Object.getPrototypeOf(this) as object) as this, this, changes);

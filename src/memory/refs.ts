@@ -30,6 +30,10 @@ export abstract class Ref<
   abstract read(): Value<T> | Promise<Value<T>>;
   abstract write(this: Ref<T, 'read_write'>, value: Value<T>): void | Promise<void>;
 
+  toString(): string {
+    return `${this.constructor.name}<${this.type.name}>("${this.allocation.name}" + ${this.offset})`;
+  }
+
   protected require(use: Access): void {
     if (use === 'read_write') this.allocation.requireWritable(this.access, this.offset);
     this.allocation.require(this.offset, this.type.size);

@@ -1,4 +1,5 @@
 import type { ElementType, Value } from '../layout/types.ts';
+import { formatValue } from '../layout/value-text.ts';
 import type { Access } from './allocation.ts';
 import { DevicePtr } from './device-ptr.ts';
 import { fault, NotOnHostError } from './errors.ts';
@@ -51,6 +52,11 @@ export class ScalarOrPointer<T extends ElementType = ElementType> {
   /** The value at this point of the program: through the pointer, if there is one. */
   async get(): Promise<Value<T>> {
     return (this.#pointer ?? this.#scalar).at(0).read();
+  }
+
+  toString(): string {
+    const held = this.#pointer?.toString() ?? formatValue(this.type, this.getScalar());
+    return `ScalarOrPointer<${this.type.name}>(${held})`;
   }
 
   /** The conversion to a scalar. It throws where that would need the device. */

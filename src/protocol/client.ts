@@ -1,5 +1,5 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { DoorApi, EngineApi, Outcome, Progress } from './engine.ts';
+import type { DoorApi, EngineApi, Outcome, Progress, Reply } from './engine.ts';
 import type { InputOf, JobName, OutputOf } from './jobs.ts';
 import type { AdapterReport } from './results.ts';
 
@@ -30,7 +30,8 @@ export class EngineClient {
   readonly #rpc: BirpcReturn<EngineApi, DoorApi>;
   readonly #listeners = new Map<number, JobOptions>();
   #nextId = 0;
-  #closed = false;
+  /** Why it closed. */
+  #closed?: string;
 
   /** @param endHome ends the worker or the process; `stuck` says that a dispatch may still be running there. */
   constructor(
@@ -40,12 +41,13 @@ export class EngineClient {
     const door: DoorApi = {
       progress: (id, progress) => this.#listeners.get(id)?.onProgress?.(progress),
       news: (id, news) => this.#listeners.get(id)?.onNews?.(news as never),
+      lost: (message) => this.close(message),
     };
     this.#rpc = createBirpc<EngineApi, DoorApi>(door, { ...channel, timeout: -1 });
   }
 
   get closed(): boolean {
-    return this.#closed;
+    return this.#closed !== undefined;
   }
 
   open(options: JobOptions = {}): Promise<Outcome<AdapterReport | null>> {
@@ -62,13 +64,13 @@ export class EngineClient {
 
   /** Ends the home. Jobs under way fail with `reason`. */
   close(reason = 'The GPU runtime was closed.', stuck = false): void {
-    if (this.#closed) return;
-    this.#closed = true;
+    if (this.closed) return;
+    this.#closed = reason;
     this.#rpc.$close(new Error(reason));
     this.endHome(stuck);
   }
 
-  async #run<T>(call: (id: number) => Promise<Outcome<T>>, options: JobOptions): Promise<Outcome<T>> {
+  async #run<T>(call: (id: number) => Promise<Reply<T>>, options: JobOptions): Promise<Outcome<T>> {
     const { signal, timeoutMs } = options;
     if (signal?.aborted) return { status: 'cancelled' };
     const id = this.#nextId++;
@@ -90,11 +92,11 @@ export class EngineClient {
     this.#listeners.set(id, options);
     try {
       const outcome = await call(id);
-      if (outcome.status === 'failed' && outcome.deviceLost) this.close();
+      if (outcome.deviceLost) this.close();
       return outcome.status === 'failed' && signal?.aborted ? { status: 'cancelled' } : outcome;
     } catch (error) {
       if (signal?.aborted) return { status: 'cancelled' };
-      return { status: 'failed', message: (error as Error).message, problems: [] };
+      return { status: 'failed', message: this.#closed ?? (error as Error).message, problems: [] };
     } finally {
       timers.forEach(clearTimeout);
       signal?.removeEventListener('abort', cancel);

@@ -1,6 +1,8 @@
 import type { Problem } from '../layout/errors.ts';
+import type { LayoutData } from '../layout/layout.ts';
 import type { BenchResult } from './results.ts';
 import type { Recording, SourceLine } from './snapshots.ts';
+import type { AccessModel, TraceResult } from './trace.ts';
 
 /** What a script imports. */
 export const LIBRARY = 'gpu-memory-explorer';
@@ -10,21 +12,24 @@ export const IMPORTS = '__gpumem';
 export interface Imports {
   /** One of the library's exports. */
   library(name: string): unknown;
-  /** One of the job's `data`, as it is or as the array that it holds. */
-  bytes(index: number): Uint8Array;
-  npy(index: number): unknown;
+  /** One of the job's `data`: a HostMemory where it has a layout, and else its bytes. */
+  data(index: number): unknown;
 }
 
 export interface ScriptJob {
   /** The script with all that it imports, as the body of an async function. */
   readonly code: string;
-  /** A source map as JSON, with the sources' text. Their names are the `file` of every position that is reported. */
+  /** A source map as JSON, with the sources' text. A source's name is its place in `paths`. */
   readonly map: string;
-  readonly data: readonly { readonly name: string; readonly bytes: Uint8Array }[];
+  readonly paths: readonly string[];
+  readonly data: readonly { readonly name: string; readonly bytes: Uint8Array; readonly layout?: LayoutData }[];
   /** `bench` takes a few samples. */
   readonly quick?: boolean;
+  /** For each `trace` that names none. */
+  readonly model?: Partial<AccessModel>;
 }
 
+/** Its `file` is a path. */
 export interface Position extends SourceLine {
   /** Counts from 1. */
   readonly column: number;
@@ -50,6 +55,7 @@ export interface Output {
 export type ScriptNews =
   | { readonly kind: 'output'; readonly lines: readonly Output[] }
   | { readonly kind: 'bench'; readonly result: BenchResult; readonly at?: Position }
+  | { readonly kind: 'trace'; readonly result: TraceResult; readonly source: string; readonly at?: Position }
   | { readonly kind: 'recording'; readonly recording: Recording };
 
 export interface ScriptJobs {

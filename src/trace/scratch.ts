@@ -99,7 +99,7 @@ const isWritable = (binding: Binding): boolean =>
     ? binding.usage === 'read_write'
     : binding.type.kind === 'texture' && binding.type.access?.endsWith('write') === true;
 
-function bindable({ type }: Binding, resource: Resource): GPUBindingResource {
+export function bindable({ type }: Binding, resource: Resource): GPUBindingResource {
   if ('sampler' in resource) return resource.sampler;
   if ('buffer' in resource) return { buffer: resource.buffer, offset: resource.offset ?? 0, size: sizeOf(resource) };
   const name = type.kind === 'texture' ? type.name : '';

@@ -162,8 +162,8 @@ test('a described launch compiles, places each argument, maps spans back and run
   expect((await device.createShaderModule({ code }).getCompilationInfo()).messages).toEqual([]);
   expect(launch.workgroups).toEqual([2, 1, 1]);
   expect([...launch.resources.keys()].sort()).toEqual(launch.entry.bindings.map(({ name }) => name).sort());
-  const [{ binding, lead, layout }] = launch.arguments;
-  expect([launch.resources.get(binding).offset + lead, layout.shape]).toEqual([260, [2, 3]]);
+  const [{ lead, layout }] = launch.arguments;
+  expect([lead, layout.shape]).toEqual([260 % device.limits.minStorageBufferOffsetAlignment, [2, 3]]);
   const span = (text) => ({ start: text.indexOf('k_get'), end: text.indexOf('k_get') + 5 });
   expect(launch.locate(span(code))).toEqual(span(source));
   expect(launch.locate({ start: code.length - 5, end: code.length })).toBeUndefined();

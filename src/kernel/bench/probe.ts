@@ -23,6 +23,12 @@ export interface Guard extends GuardedKernel {
   readonly pipeline: GPUComputePipeline;
 }
 
+export interface Trial {
+  readonly entry: EntryPoint;
+  readonly workgroups: readonly number[];
+  readonly loopBudget?: number;
+}
+
 export async function compileGuard(device: GPUDevice, entry: EntryPoint, overrides: Overrides): Promise<Guard> {
   const compile = async (shareBudget: boolean): Promise<Guard> => {
     const guarded = guardKernel(entry, shareBudget);
@@ -38,11 +44,16 @@ export async function compileGuard(device: GPUDevice, entry: EntryPoint, overrid
  * Shows that a dispatch ends, and soon, before it runs unguarded: nothing could stop it then.
  * It runs under the loop budget, on `first` workgroups and then on more and more. Returns the time for all of them.
  */
-export async function probe(rig: Rig, guard: Guard, inputs: Inputs, first = 1): Promise<number> {
+export async function probeCopies(
+  rig: Rig,
+  guard: Guard,
+  inputs: Pick<Inputs, 'restore' | 'dispatch'>,
+  trial: Trial,
+  first = 1,
+): Promise<number> {
   const { device, timer, profile } = rig;
-  const { entry, settings } = inputs.plan.kernel;
-  const budget = settings.values.loopBudget ?? DEFAULT_LOOP_BUDGET;
-  const total = product(inputs.plan.workgroups);
+  const { entry, workgroups, loopBudget: budget = DEFAULT_LOOP_BUDGET } = trial;
+  const total = product(workgroups);
 
   using arena = new Arena(device);
   const limits = arena.upload(new Uint32Array(4), BufferUsage.UNIFORM);
@@ -83,6 +94,18 @@ export async function probe(rig: Rig, guard: Guard, inputs: Inputs, first = 1): 
     if (allowed === total) return ms;
     allowed = next;
   }
+}
+
+/** The same, for the inputs of a plan. */
+export function probe(rig: Rig, guard: Guard, inputs: Inputs, first?: number): Promise<number> {
+  const { kernel, workgroups } = inputs.plan;
+  return probeCopies(
+    rig,
+    guard,
+    inputs,
+    { entry: kernel.entry, workgroups, loopBudget: kernel.settings.values.loopBudget },
+    first,
+  );
 }
 
 export function endlessLoop(loop: Span, budget: number): SourceError {

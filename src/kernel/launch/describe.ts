@@ -10,6 +10,8 @@ import type { Range } from './bindings.ts';
 import { type Call, encodeParams, link, NO_FAULT, throwFault } from './call.ts';
 import { canFault, clusterName, FAULT, PARAMS, paramStarts } from './source.ts';
 
+const USAGE = DATA_USAGE | BufferUsage.UNIFORM;
+
 /** Memory that the caller passed, and where it lies in its binding. */
 export interface BoundArgument {
   readonly name: string;
@@ -32,7 +34,7 @@ export interface DescribedLaunch extends Disposable {
   readonly entry: EntryPoint;
   readonly overrides: Overrides;
   readonly workgroups: readonly [x: number, y: number, z: number];
-  /** By the name of the binding. Those of the caller's memory are its own buffers: write only to copies. */
+  /** By the name of the binding. The library's memory is copied as it was at the call. Other resources are the caller's own. */
   readonly resources: ReadonlyMap<string, BoundResource>;
   readonly arguments: readonly BoundArgument[];
   /** The bindings that hold the accessors' parameters and their fault report, and none of the caller's data. */
@@ -50,7 +52,9 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
 
   const resources = new Map<string, BoundResource>();
   const bound: BoundArgument[] = [];
-  const add = (binding: string, { allocation, offset, size }: Range, members: readonly Range[]): void => {
+  const frozen: { binding: string; range: Range; layout?: LayoutData; lead?: number }[] = [];
+  const add = (binding: string, range: Range, members: readonly Range[]): void => {
+    const { offset } = range;
     const own = members.map(({ name, layout, writes, offset: start }) => ({
       name,
       binding,
@@ -59,7 +63,7 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
       writes,
     }));
     const { layout, lead } = own.length === 1 ? own[0]! : ({} as Partial<BoundArgument>);
-    resources.set(binding, { buffer: allocation.buffer, offset, size, layout, lead });
+    frozen.push({ binding, range, layout, lead });
     bound.push(...own);
   };
   kernel.entry.bindings.forEach((binding, i) => {
@@ -72,8 +76,13 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
   const arena = new Arena(device);
   try {
     await streamOf(device).submit((commands) => {
+      for (const { binding, range, ...shape } of frozen) {
+        const buffer = arena.buffer(range.size, USAGE, range.name);
+        commands.encoder.copyBufferToBuffer(range.allocation.buffer, range.offset, buffer, 0, range.size);
+        resources.set(binding, { buffer, ...shape });
+      }
       if (args.length === 0) return;
-      const buffer = arena.buffer(4 * paramStarts(args).at(-1)!, DATA_USAGE | BufferUsage.UNIFORM);
+      const buffer = arena.buffer(4 * paramStarts(args).at(-1)!, USAGE);
       const params = encodeParams(commands, call);
       commands.encoder.copyBufferToBuffer(params.buffer, params.offset, buffer, 0, buffer.size);
       resources.set(PARAMS, { buffer });

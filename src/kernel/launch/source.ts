@@ -1,5 +1,5 @@
 import { ceilDiv } from '../../layout/arithmetic.ts';
-import type { Span } from '../../layout/errors.ts';
+import { GpuMemoryError, SourceError, type Span } from '../../layout/errors.ts';
 import type { EntryPoint } from '../../wgsl/shader.ts';
 import { declaredBy } from '../../wgsl/names.ts';
 import { descendantsOf, type Node } from '../../wgsl/syntax.ts';
@@ -33,6 +33,15 @@ export interface LinkedSource {
   readonly text: string;
   /** Where a span of `text` is in the author's source. Undefined for generated code. */
   readonly locate: (span: Span) => Span | undefined;
+}
+
+/** An error in a linked source, with its spans in the author's. Those in generated code are left out. */
+export function inOwnSource(error: SourceError, locate: LinkedSource['locate']): Error {
+  const problems = error.problems.flatMap(({ message, ...span }) => {
+    const own = locate(span);
+    return own ? { ...own, message } : [];
+  });
+  return problems.length > 0 ? new SourceError(problems) : new GpuMemoryError(error.message);
 }
 
 /**

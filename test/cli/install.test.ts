@@ -1,0 +1,65 @@
+// The package as a stranger gets it, outside the checkout.
+import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, expect, test } from 'vitest';
+import { root } from '../../scripts/project.js';
+import { EXAMPLES } from '../support/scripts.ts';
+
+const folder = mkdtempSync(join(tmpdir(), 'gpumem-install-'));
+afterAll(() => rmSync(folder, { recursive: true }), 120_000);
+
+const sh = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, encoding: 'utf8', stdio: 'pipe', shell: process.platform === 'win32' });
+
+/** A repository of the working tree, so that the test needs nothing committed. */
+const repository = join(folder, 'repository');
+for (const file of sh(root, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard').split('\0')) {
+  if (file && !file.endsWith('node_modules') && existsSync(join(root, file)))
+    cpSync(join(root, file), join(repository, file));
+}
+sh(repository, 'git', 'init', '-q');
+sh(repository, 'git', 'add', '.');
+sh(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-qmtest');
+
+const USE = `import { deviceMalloc, struct, u64, vec3f } from 'gpu-memory-explorer';
+export async function use(device: GPUDevice): Promise<bigint> {
+  using particles = deviceMalloc(device, struct('Particle', { position: vec3f, id: u64 }), 4);
+  // @ts-expect-error a value is of its element's type
+  await particles.at(0).write(1);
+  return (await particles.at(0).read()).id;
+}`;
+
+const SOURCES = {
+  tarball: () =>
+    join(folder, sh(repository, 'npm', 'pack', '--silent', '--pack-destination', folder).trim().split('\n').at(-1)),
+  'git URL': () => `git+${pathToFileURL(repository)}`,
+};
+
+test.for(Object.keys(SOURCES))(
+  'the %s gives gpumem, and a typed library for browsers',
+  { timeout: 600_000 },
+  async (kind) => {
+    const project = join(folder, kind.replace(' ', '-'));
+    mkdirSync(project);
+    writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+    sh(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[kind]());
+
+    cpSync(join(root, 'examples', 'ring-buffer.gpu.ts'), join(project, 'ring.gpu.ts'));
+    const { output } = JSON.parse(sh(project, 'npm', 'exec', '--no', '--', 'gpumem', 'run', 'ring.gpu.ts', '--json'));
+    expect(output).toEqual(EXAMPLES['ring-buffer.gpu.ts']);
+
+    writeFileSync(join(project, 'use.ts'), USE);
+    const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', noEmit: true, skipLibCheck: true };
+    writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+    execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], { cwd: project, stdio: 'inherit' });
+
+    // For a browser, an import of one of Node's modules would fail the build.
+    const options = { absWorkingDir: project, bundle: true, platform: 'browser', write: false, metafile: true };
+    const { metafile } = await build({ ...options, entryPoints: ['use.ts'] });
+    expect(Object.keys(metafile.inputs)).toEqual(['node_modules/gpu-memory-explorer/dist/index.js', 'use.ts']);
+  },
+);

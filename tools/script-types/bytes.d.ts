@@ -1,0 +1,3 @@
+/** The file's bytes. */
+declare const bytes: Uint8Array<ArrayBuffer>;
+export default bytes;
