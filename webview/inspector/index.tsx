@@ -2,6 +2,7 @@ import '@vscode/codicons/dist/codicon.css';
 import '../../media/inspector.css';
 import '../../media/controls.css';
 import '../../media/picture.css';
+import '../../media/tuning.css';
 import { render } from 'preact';
 import type { HostApi, PanelApi } from '../../src/protocol/panel.ts';
 import { App } from './app.tsx';

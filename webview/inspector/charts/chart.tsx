@@ -7,6 +7,8 @@ import {
   type ChartConfiguration,
   type ChartType,
   LinearScale,
+  LineController,
+  LineElement,
   PointElement,
   ScatterController,
   Tooltip,
@@ -14,7 +16,17 @@ import {
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
-Chart.register(BarController, BarElement, CategoryScale, LinearScale, PointElement, ScatterController, Tooltip);
+Chart.register(
+  BarController,
+  BarElement,
+  CategoryScale,
+  LinearScale,
+  LineController,
+  LineElement,
+  PointElement,
+  ScatterController,
+  Tooltip,
+);
 
 const TOKENS = ['text', 'muted', 'rule', 'data', 'background', 'font'] as const;
 

@@ -5,6 +5,7 @@ import { shareOfCeiling, speedText } from '../../../src/protocol/summary.ts';
 import { IconButton, Section } from '../controls.tsx';
 import { byAdapter } from '../model/speeds.ts';
 import type { Store } from '../store.ts';
+import { Share } from '../tuning/share.tsx';
 
 /** The chart's bars as a table, with what can be done to each. */
 export function Results({ store }: { store: Store }): JSX.Element | null {
@@ -13,12 +14,17 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
   const selected = store.run.value;
   if (runs.length === 0) return null;
   const mixed = byAdapter(runs, bandwidth?.adapter).length > 1;
-  const origin = ({ name, software }: AdapterReport): string[] => [
+  const notes = ({ name, software }: AdapterReport): string[] => [
     ...(software ? ['software adapter'] : []),
     ...(mixed ? [name] : []),
   ];
   return (
-    <Section title="Results">
+    <Section
+      title="Results"
+      actions={
+        selected && <Share runs={byAdapter(runs, selected.adapter)[0]!} name={selected.result.name} host={host} />
+      }
+    >
       <table aria-label="Results">
         <thead>
           <tr>
@@ -30,7 +36,7 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
           </tr>
         </thead>
         <tbody>
-          {runs.map(({ id, file, adapter, result }) => {
+          {runs.map(({ id, file, adapter, result, origin }) => {
             const share = shareOfCeiling(result);
             return (
               <tr key={id} aria-current={id === selected?.id}>
@@ -38,15 +44,21 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
                   <button class="link" onClick={() => store.show({ kind: 'run', id })}>
                     {result.name}
                   </button>{' '}
-                  <small>{[...origin(adapter), file].join(' · ')}</small>
+                  <small>{[...notes(adapter), file].join(' · ')}</small>
                 </td>
                 <td class="number">{formatDuration(result.medianMs)}</td>
-                <td class="number">{speedText(result)}</td>
+                <td class="number">{result.gbPerSecond === null ? 'idle' : speedText(result)}</td>
                 <td class="number">{share === undefined ? 'unknown' : formatPercent(share)}</td>
                 <td class="actions">
-                  <IconButton icon="refresh" label={`Run ${result.name} again`} onClick={() => host.rerun(id)} />
+                  <IconButton
+                    icon="refresh"
+                    disabled={origin === 'saved'}
+                    label={`Run ${result.name} again`}
+                    onClick={() => host.rerun(id)}
+                  />
                   <IconButton
                     icon="go-to-file"
+                    disabled={origin === 'saved'}
                     label={`Show ${result.name} in the editor`}
                     onClick={() => host.reveal(id)}
                   />
@@ -61,7 +73,7 @@ export function Results({ store }: { store: Store }): JSX.Element | null {
                 <button class="link" onClick={() => store.show({ kind: 'bandwidth' })}>
                   Device bandwidth
                 </button>{' '}
-                <small>{origin(bandwidth.adapter).join(' · ')}</small>
+                <small>{notes(bandwidth.adapter).join(' · ')}</small>
               </td>
               <td class="number">{formatDuration(bandwidth.medianMs)}</td>
               <td class="number">{formatBandwidth(bandwidth.gbPerSecond)}</td>

@@ -1,9 +1,15 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatBandwidth, formatBytes, formatDuration, formatPercent } from '../../../src/layout/units.ts';
+import {
+  formatBandwidth,
+  formatBytes,
+  formatDuration,
+  formatNumber,
+  formatPercent,
+} from '../../../src/layout/units.ts';
 import type { HostApi, KernelRun } from '../../../src/protocol/panel.ts';
-import type { AdapterReport, BandwidthReport, BufferReport } from '../../../src/protocol/results.ts';
-import { describeAdapter, shareOfCeiling, speedText, verdict } from '../../../src/protocol/summary.ts';
+import type { AdapterReport, BandwidthReport, BenchResult } from '../../../src/protocol/results.ts';
+import { describeAdapter, heavyReuse, shareOfCeiling, speedText, verdict } from '../../../src/protocol/summary.ts';
 import { SampleChart } from '../charts/samples.tsx';
 import { SpeedChart } from '../charts/speeds.tsx';
 import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
@@ -13,6 +19,10 @@ import { counted, layoutVerdict } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import { type Store, mainBuffer } from '../store.ts';
+import { Guesses } from '../tuning/guesses.tsx';
+import { SweepSection } from '../tuning/sweep.tsx';
+import { History, Passes } from '../tuning/times.tsx';
+import { Verdicts } from '../tuning/verdicts.tsx';
 import { BufferLabel } from './editor.tsx';
 import { Method, RUNTIMES } from './method.tsx';
 import { Results } from './results.tsx';
@@ -25,54 +35,83 @@ export function ThroughputView({ store }: { store: Store }): JSX.Element {
 }
 
 function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
-  const { id, file, adapter, result } = run;
-  const share = shareOfCeiling(result);
+  const { id, file, adapter, result, origin, isPinned, history = [] } = run;
+  const { host } = store;
   const guesses = result.assumed.length;
+  /** What the user has typed or picked belongs to one run, and goes with it. */
+  const stamp = `${id} ${result.medianMs} ${run.edits?.length}`;
   return (
     <>
       <div class="heading">
         <h1>{result.name}</h1>
-        <button class="link" title="Show in the editor" onClick={() => store.host.reveal(id)}>
-          {file}
-        </button>
+        {origin === 'saved' ? (
+          <span class="muted">{file}</span>
+        ) : (
+          <button class="link" title="Show in the editor" onClick={() => host.reveal(id)}>
+            {file}
+          </button>
+        )}
         <AdapterBadge adapter={adapter} />
-        <IconButton icon="refresh" label="Run again" onClick={() => store.host.rerun(id)} />
+        {origin === 'shader' && (
+          <IconButton
+            icon={isPinned ? 'pinned' : 'pin'}
+            label={isPinned ? 'Unpin the baseline' : 'Pin as the baseline'}
+            onClick={() => host.setBaseline(id, !isPinned)}
+          />
+        )}
+        {origin !== 'saved' && <IconButton icon="refresh" label="Run again" onClick={() => host.rerun(id)} />}
       </div>
-      <div class="figures">
-        <Figure value={speedText(result)} caption="throughput" />
-        {share !== undefined && <Figure value={formatPercent(share)} caption="of the ceiling" />}
-        <Figure value={formatDuration(result.medianMs)} caption={`median, ±${formatPercent(result.noise)}`} />
-      </div>
+      <Figures result={result} />
       <p class="verdict" role="status">
         {verdict(result, adapter)}
         {guesses > 0 && <span class="badge">{counted(guesses, 'guessed value')}</span>}
       </p>
-      <Speeds store={store} adapter={adapter} />
-      {share === undefined && (
+      <Verdicts run={run} host={host} />
+      {result.sweep && <SweepSection key={stamp} run={run} sweep={result.sweep} host={host} />}
+      {run.pipeline && <Passes store={store} run={run} />}
+      {result.sweep || run.pipeline ? (
+        <Section title="Against the ceiling">
+          <Speeds store={store} adapter={adapter} />
+        </Section>
+      ) : (
+        <Speeds store={store} adapter={adapter} />
+      )}
+      {result.bytesFrom === 'bound' && (
         <Note icon="info">
           Hatched is an upper bound: it counts all {formatBytes(result.bytes)} that are bound. For a percentage, declare
           the <code>bytes</code> that one dispatch moves in the run block.
         </Note>
       )}
-      <Buffers store={store} buffers={result.buffers} />
+      <Buffers store={store} run={run} />
+      <Guesses key={stamp} run={run} host={host} />
       <Results store={store} />
-      {guesses > 0 && (
-        <Section title="Guesses">
-          <ul class="guesses">
-            {result.assumed.map((guess) => (
-              <li>{guess}</li>
-            ))}
-          </ul>
-          <p class="caption">
-            To set any of these, add a <code>/* gpumem … */</code> run block to the shader.
-          </p>
-        </Section>
-      )}
+      {history.length > 2 && <History history={history} />}
       <Section title="Samples">
         <SampleChart timing={result} />
       </Section>
       <Method adapter={adapter} timing={result} kernel={result} />
     </>
+  );
+}
+
+/** The time leads where the speed of a copy is not the limit. */
+function Figures({ result }: { result: BenchResult }): JSX.Element {
+  const share = shareOfCeiling(result);
+  const reuse = heavyReuse(result);
+  const time = <Figure value={formatDuration(result.medianMs)} caption={`median, ±${formatPercent(result.noise)}`} />;
+  const speed = result.gbPerSecond !== null && <Figure value={speedText(result)} caption="throughput" />;
+  return reuse ? (
+    <div class="figures">
+      {time}
+      {speed}
+      <Figure value={`${formatNumber(reuse)}×`} caption="uses of each byte" />
+    </div>
+  ) : (
+    <div class="figures">
+      {speed}
+      {share !== undefined && <Figure value={formatPercent(share)} caption="of the ceiling" />}
+      {time}
+    </div>
   );
 }
 
@@ -117,6 +156,9 @@ function Welcome({ host }: { host: HostApi }): JSX.Element {
       </button>
       <button class="secondary" onClick={() => host.measureBandwidth()}>
         Measure Device Bandwidth
+      </button>
+      <button class="link" onClick={() => host.openResults()}>
+        Open saved results
       </button>
     </div>
   );
@@ -166,7 +208,8 @@ function Speeds({
   );
 }
 
-function Buffers({ store, buffers }: { store: Store; buffers: readonly BufferReport[] }): JSX.Element | null {
+function Buffers({ store, run }: { store: Store; run: KernelRun }): JSX.Element | null {
+  const { buffers } = run.result;
   const [chosen, choose] = useState<string>();
   const buffer = buffers.find(({ name }) => name === chosen) ?? mainBuffer(buffers);
   if (!buffer) return null;
@@ -185,6 +228,14 @@ function Buffers({ store, buffers }: { store: Store; buffers: readonly BufferRep
         <button class="link" onClick={() => store.explore(buffer)}>
           Explore the layout
         </button>
+        {run.origin === 'shader' && (
+          <>
+            {' or '}
+            <button class="link" onClick={() => store.host.exploreRun(run.id)}>
+              see the values
+            </button>
+          </>
+        )}
       </p>
     </Section>
   );
