@@ -1,13 +1,15 @@
 import { parseIntegers } from '../formats/integers.ts';
 import type { Span } from '../layout/errors.ts';
+import { table } from '../layout/table.ts';
 import { formatNumber } from '../layout/units.ts';
 import { describeAdapter } from '../protocol/summary.ts';
 import { costliest, costOf, describeModel, traceVerdict } from '../protocol/trace-summary.ts';
 import type { AccessModel, SiteReport, TraceResult } from '../protocol/trace.ts';
 import { type Place, positionOf } from '../source/files.ts';
+import { jobOf, passShadersOf } from '../source/job.ts';
 import { withEngine } from './engine.ts';
 import { describePlace, describeProblems, readRunnable, type ShaderFlags } from './files.ts';
-import { EXIT, type OutputFlags, print, table } from './output.ts';
+import { EXIT, type OutputFlags, print, printable } from './output.ts';
 
 export interface TraceFlags extends OutputFlags, ShaderFlags {
   readonly entry?: string;
@@ -24,27 +26,35 @@ export type Locate = (span: Span) => Place;
 export async function trace(path: string, options: TraceFlags): Promise<void> {
   const { entry, timeout } = options;
   const model = modelOf(options);
-  const shaders = readRunnable(path, options);
+  const jobs = readRunnable(path, options).map((shader) => ({ shader, job: { ...jobOf(shader), entry, model } }));
   const reports = await withEngine(timeout, async (run) => {
     const all = [];
-    for (const shader of shaders) {
-      const job = { ...shader.job(), entry, model };
-      all.push({ shader, ...(await run((client, control) => client.run('trace', job, control), shader)) });
+    for (const { shader, job } of jobs) {
+      const passes = passShadersOf(shader, job);
+      all.push({ shader, passes, ...(await run((client, control) => client.run('trace', job, control), shader)) });
     }
     return all;
   });
   const { adapter } = reports[0]!;
-  const traces = reports.flatMap(({ shader, results }) =>
-    results.map((result) => ({ name: shader.name || undefined, result, locate: (span: Span) => shader.locate(span) })),
+  const traces = reports.flatMap(({ shader, passes, results }) =>
+    results.map((result) => {
+      const locate: Locate = (span) => (passes.get(result.passShader) ?? shader).locate(span);
+      return { name: shader.name || undefined, result, locate };
+    }),
+  );
+  const failures = reports.flatMap(({ shader, failures }) =>
+    failures.map((it) => ({ entry: it.entry, message: describeProblems(shader.explain(it.problems)) || it.message })),
   );
   const results = traces.map(({ name, result, locate }) => ({ shader: name, ...traceDocument(result, locate) }));
-  print(options, { adapter, results }, () => {
+  print(options, { adapter, results, failures }, () => {
     const texts = traces.map(
       ({ name, result, locate }) => (name ? `In shader ${name}, ` : '') + describeTrace(result, locate),
     );
     return [describeAdapter(adapter), ...texts].join('\n\n');
   });
-  if (traces.some(({ result }) => hasErrors(result))) process.exitCode = EXIT.found;
+  for (const { message } of failures) console.error(`gpumem: ${printable(message)}`);
+  if (failures.length > 0) process.exitCode = EXIT.couldNotRun;
+  else if (traces.some(({ result }) => hasErrors(result))) process.exitCode = EXIT.found;
 }
 
 export const hasErrors = ({ findings }: TraceResult): boolean => findings.some(({ severity }) => severity === 'error');

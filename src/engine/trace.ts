@@ -1,13 +1,15 @@
 import { misfitOf } from '../kernel/bench/fit.ts';
-import { Inputs } from '../kernel/bench/inputs.ts';
-import { stage } from '../kernel/bench/rig.ts';
+import { type Rig, stage } from '../kernel/bench/rig.ts';
 import { compileModule, compilePipeline } from '../kernel/compile.ts';
-import { chooseKernels } from '../plan/kernels.ts';
+import { GpuMemoryError, SourceError } from '../layout/errors.ts';
+import type { Kernel } from '../plan/kernels.ts';
+import { inPass } from '../plan/names.ts';
 import { planRun } from '../plan/plan.ts';
-import type { TraceJobs } from '../protocol/trace.ts';
-import { traceInputs } from '../trace/planned.ts';
+import type { KernelTrace, TraceJob, TraceJobs } from '../protocol/trace.ts';
+import { chooseModel } from '../trace/counters/model.ts';
+import { tracePlan } from '../trace/planned.ts';
 import { UntraceableError } from '../trace/session.ts';
-import { Shader } from '../wgsl/shader.ts';
+import { Runs } from '../tuning/runs.ts';
 import type { Handlers } from './engine.ts';
 
 /** A guessed job of 2^12 invocations has many workgroups, and rows longer than a warp. More would show nothing new. */
@@ -15,25 +17,46 @@ const SCALE = 12;
 
 export const traceJobs: Handlers<TraceJobs> = {
   async trace(job, engine, checkpoint) {
-    const { device, adapter } = engine;
-    const shader = new Shader(job.source);
-    const module = await compileModule(device, job.source);
-    const kernels = chooseKernels(job, shader);
+    chooseModel(job.model);
+    const rig = engine.rig(checkpoint);
+    using runs = await Runs.open(engine.device, { scale: SCALE, ...job });
+    const kernels = runs.program.wanted;
     const results = [];
+    const errors = new Map<GpuMemoryError, string>();
     for (const [i, kernel] of kernels.entries()) {
-      const rig = stage(engine.rig(checkpoint), i / kernels.length, (i + 1) / kernels.length);
-      const plan = planRun(kernel, SCALE);
-      const misfit = misfitOf(device, plan);
-      if (misfit) throw misfit;
-      using inputs = await Inputs.create(device, plan);
       try {
-        results.push(await traceInputs(rig, inputs, job.model));
+        results.push(await traceKernel(stage(rig, i / kernels.length, (i + 1) / kernels.length), runs, job, kernel));
       } catch (error) {
-        // If the device refuses the kernel as written too, that is the cause to tell.
-        if (error instanceof UntraceableError) await compilePipeline(device, module, kernel.entry, plan.overrides);
-        throw error;
+        if (!(error instanceof GpuMemoryError)) throw error;
+        if (!errors.has(error)) errors.set(error, kernel.entry.name);
       }
     }
-    return { adapter, results };
+    if (results.length === 0) throw [...errors.keys()][0]!;
+    const failures = Array.from(errors, ([error, entry]) => {
+      return { entry, message: error.message, problems: error instanceof SourceError ? error.problems : [] };
+    });
+    return { adapter: engine.adapter, results, failures };
   },
 };
+
+async function traceKernel(rig: Rig, runs: Runs, job: TraceJob, kernel: Kernel): Promise<KernelTrace> {
+  const { device } = rig;
+  const { kind, kernels, block } = runs.program;
+  const { name, entry, pass } = kernel;
+  // A trace runs in slices under a loop budget, so a kernel that stands alone needs no proof that it ends.
+  const plan = kind === 'entries' ? planRun(kernel, runs.program.job.scale!) : (await runs.of(rig, kernel)).plan;
+  const upstream = [];
+  for (const earlier of kernels.slice(0, pass ?? 0)) upstream.push(...(await runs.of(rig, earlier)).plan.assumed);
+  try {
+    const misfit = misfitOf(device, plan);
+    if (misfit) throw misfit;
+    const result = await tracePlan(rig, plan, { model: job.model, upstream, triesRagged: kind === 'entries' });
+    return { name, passShader: pass === undefined ? undefined : block.passes[pass]!.shader, ...result };
+  } catch (error) {
+    // If the device refuses the kernel as written too, that is the cause to tell.
+    if (error instanceof UntraceableError) {
+      await compilePipeline(device, await compileModule(device, entry.shader.source), entry, plan.overrides);
+    }
+    throw inPass(block, pass, entry.shader.source, error);
+  }
+}

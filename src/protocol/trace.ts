@@ -1,8 +1,8 @@
 // A trace's job and its report: plain data of a bounded size. Spans are offsets in the job's source.
 
 import type { Problem, Span } from '../layout/errors.ts';
-import type { BenchJob } from './bench.ts';
-import type { AdapterReport, Triple } from './results.ts';
+import type { RunJob } from './bench.ts';
+import type { AdapterReport, KernelFailure, Triple } from './results.ts';
 
 /** The hardware that a trace's counters are worked out for, whatever adapter it runs on. */
 export interface AccessModel {
@@ -25,7 +25,7 @@ export const BANK_BYTES = 4;
 export const phaseLanes = ({ warp, banks }: AccessModel, size: number): number =>
   Math.min(warp, banks / 2 ** Math.ceil(Math.log2(Math.max(size / BANK_BYTES, 1))));
 
-export interface TraceJob extends Omit<BenchJob, 'quick'> {
+export interface TraceJob extends RunJob {
   /** One of `ACCESS_MODELS` by name, `nvidia` by default, and any of its numbers to change. */
   readonly model?: Partial<AccessModel>;
 }
@@ -185,9 +185,18 @@ export interface TraceResult {
   readonly workgroupSize: Triple;
 }
 
+export interface KernelTrace extends TraceResult {
+  /** The entry point's, with a number where a pipeline runs it again. */
+  readonly name: string;
+  /** The other file of a pass, as the run block names it. The spans are then in that shader. */
+  readonly passShader?: string;
+}
+
 export interface TraceReport {
   readonly adapter: AdapterReport;
-  readonly results: readonly TraceResult[];
+  readonly results: readonly KernelTrace[];
+  /** Of the entry points that could not be traced, where others could. */
+  readonly failures: readonly KernelFailure[];
 }
 
 export function coordinatesAt(index: number, [x, y]: Triple): Triple {

@@ -13,12 +13,11 @@ export function jobOf(shader: OpenShader): RunJob {
   const job = shader.job();
   try {
     const block = new RunBlock(job.source, job.config);
-    const { files = NO_FILES, defines } = shader.options;
-    const folder = foldersOf(shader.place.file.path)[0];
+    const { files = NO_FILES } = shader.options;
 
     function load<T>(name: string, place: Place, read: (path: string) => T | undefined): [string, T] {
       try {
-        const found = read(/^([a-z]:)?[\\/]/i.test(name) ? name : `${folder}/${name}`);
+        const found = read(pathFrom(shader, name));
         if (found === undefined) throw new GpuMemoryError(`there is no file ${name}`);
         return [name, found];
       } catch (error) {
@@ -27,13 +26,7 @@ export function jobOf(shader: OpenShader): RunJob {
       }
     }
 
-    const readShader = (path: string): string | undefined => {
-      const file = files.read(path);
-      if (!file) return undefined;
-      const [only, another] = openShaders(file, { files, defines }).filter(({ entries }) => entries.length > 0);
-      if (!only || another) throw new GpuMemoryError(`${file.path} must hold one shader with a compute entry point`);
-      return only.job().source;
-    };
+    const readShader = (path: string): string | undefined => openBeside(shader, path)?.job().source;
     const readData = (path: string): ArrayBuffer | undefined => files.readBytes(path)?.slice().buffer;
 
     const shaders = block.passes.flatMap(({ shader: name }, i) =>
@@ -52,6 +45,24 @@ export function jobOf(shader: OpenShader): RunJob {
     throw error instanceof SourceError ? new FileError(shader.explain(error.problems)) : error;
   }
 }
+
+const pathFrom = ({ place }: OpenShader, name: string): string =>
+  /^([a-z]:)?[\\/]/i.test(name) ? name : `${foldersOf(place.file.path)[0]}/${name}`;
+
+function openBeside({ options: { files = NO_FILES, defines } }: OpenShader, path: string): OpenShader | undefined {
+  const file = files.read(path);
+  if (!file) return undefined;
+  const [only, another] = openShaders(file, { files, defines }).filter(({ entries }) => entries.length > 0);
+  if (!only || another) throw new GpuMemoryError(`${file.path} must hold one shader with a compute entry point`);
+  return only;
+}
+
+/** The shaders of a job's passes, by their paths as written. */
+export const passShadersOf = (
+  shader: OpenShader,
+  { shaders = {} }: RunJob,
+): Map<string | undefined, OpenShader | undefined> =>
+  new Map(Object.keys(shaders).map((name) => [name, openBeside(shader, pathFrom(shader, name))]));
 
 /** The shader as it is expanded at one point of its sweep. */
 export const shaderAt = (shader: OpenShader, point: Point): OpenShader =>

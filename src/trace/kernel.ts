@@ -41,11 +41,10 @@ export async function traceLaunch(
   model?: Partial<AccessModel>,
 ): Promise<TraceResult> {
   if (launch.workgroups.includes(0)) throw new ArgumentError('a grid with no workgroups has nothing to trace');
-  await compileModule(rig.device, launch.entry.shader.source).catch((error: Error) => {
-    throw error instanceof SourceError
-      ? new SourceError(error.problems.map((it) => ({ ...it, ...(launch.locate(it) ?? { start: 0, end: 0 }) })))
-      : error;
-  });
+  const fallback = launch.locate(launch.entry.span)!;
+  await compileModule(rig.device, launch.entry.shader.source).catch(
+    relocating((span) => launch.locate(span) ?? fallback),
+  );
   const separated = separateAccessors(launch);
   const { entry, calls, unlink } = separated;
   using arena = new Arena(rig.device);
@@ -55,8 +54,9 @@ export async function traceLaunch(
   const holder = ({ start }: Span): Separated['calls'][number] | undefined =>
     calls.find(({ copy }) => copy.start <= start && start < copy.end);
   const origin = (span: Span): Span => holder(span)?.call ?? span;
+  const located = (span: Span): Span => launch.locate(unlink(origin(span))) ?? fallback;
   const target = new Target({ ...launch, entry, resources, internal: new Set([PARAMS]), origin });
-  const result = await traceTarget(rig, target, model);
+  const result = await traceTarget(rig, target, model).catch(relocating(located));
 
   const refused = result.sites.filter(
     ({ variable, access, accesses }) => variable === FAULT && access === 'atomic' && accesses > 0,
@@ -74,10 +74,9 @@ export async function traceLaunch(
       .replace(/gpumem_memory\d+/g, (binding) =>
         launch.arguments.flatMap((it) => (it.binding === binding ? it.name : [])).join(' and '),
       );
-  const located = (span: Span): Span => launch.locate(unlink(span)) ?? launch.locate(launch.entry.span)!;
   return {
     ...result,
-    untraced: result.untraced.map((problem) => ({ ...located(origin(problem)), message: named(problem.message) })),
+    untraced: result.untraced.map((problem) => ({ ...located(problem), message: named(problem.message) })),
     sites: result.sites
       .filter(({ variable }) => variable !== FAULT)
       .map(({ advice, ...site }) => ({
@@ -98,6 +97,14 @@ export async function traceLaunch(
     variables: result.variables.filter(({ name }) => name !== FAULT).map((it) => ({ ...it, name: named(it.name) })),
   };
 }
+
+const relocating =
+  (locate: (span: Span) => Span) =>
+  (error: unknown): never => {
+    throw error instanceof SourceError
+      ? new SourceError(error.problems.map((it) => ({ ...it, ...locate(it) })))
+      : error;
+  };
 
 /** What each accessor reported of the first access that it refused. */
 async function readReports(rig: TraceRig, target: Target): Promise<Uint32Array> {

@@ -117,16 +117,14 @@ test('epochs do not wrap around', async () => {
 
 test('with everything guessed, a finding is an error only if no guess steers it', async () => {
   const guessed = async (body) => (await traceSource(device, kernel(body))).findings;
-  expect(await guessed('tile[lane] = src[i]; dst[i] = tile[7 - lane];')).toMatchObject([
-    { severity: 'error', guesses: [] },
-  ]);
+  expect(await guessed('tile[lane] = i; own[0] = tile[7 - lane];')).toMatchObject([{ severity: 'error', guesses: [] }]);
   for (const [body, guess] of [
     ['dst[lane] = i;', /^workgroups/],
     ['dst[src[i]] = i;', /^src/],
     ['var at = 0u; if (src[i] < 1000000) { at = 1; } tile[at] = i;', /^src/],
     ['if (src[0] > 1000000) { return; } flag = i;', /^src/],
   ]) {
-    const found = await guessed(body);
+    const found = (await guessed(body)).filter(({ kind }) => kind === 'race');
     expect(found.length).toBeGreaterThan(0);
     for (const { severity, guesses } of found) {
       expect({ severity, guesses }).toEqual({
@@ -135,4 +133,14 @@ test('with everything guessed, a finding is an error only if no guess steers it'
       });
     }
   }
+});
+
+test('a guessed size is tried ragged too', async () => {
+  const {
+    findings: [finding, ...others],
+  } = await traceSource(device, kernel('dst[i] = i;'));
+  expect(finding).toMatchObject({ severity: 'warning', kind: 'out-of-bounds', bound: 1021, index: 1021, count: 3 });
+  expect(finding.message).toContain("multiple of the workgroup's 8");
+  expect(others).toEqual([]);
+  expect(await findings(kernel('if (i < arrayLength(&dst)) { dst[i] = src[i]; }'))).toEqual([]);
 });

@@ -7,7 +7,7 @@ import { compileModule, compilePipeline } from '../../src/kernel/compile.ts';
 import { chooseKernels } from '../../src/plan/kernels.ts';
 import { planRun } from '../../src/plan/plan.ts';
 import { launchOf } from '../../src/trace/launch.ts';
-import { traceInputs } from '../../src/trace/planned.ts';
+import { traceInputs, tracePlan } from '../../src/trace/planned.ts';
 import { Scratch } from '../../src/trace/scratch.ts';
 import { Session } from '../../src/trace/session.ts';
 import { Target } from '../../src/trace/target.ts';
@@ -17,8 +17,7 @@ export const rigOn = (device) => ({ device, profile: PROFILES.software, checkpoi
 export const planOf = (source, entry = undefined) => planRun(chooseKernels({ source, entry })[0], 10);
 
 export async function traceSource(device, source, model = undefined) {
-  using inputs = await Inputs.create(device, planOf(source));
-  return await traceInputs(rigOn(device), inputs, model);
+  return tracePlan(rigOn(device), planOf(source), { model, triesRagged: true });
 }
 
 /** The words of each buffer that a kernel writes, by name. */

@@ -4,6 +4,7 @@ import type { Outcome } from '../../protocol/engine.ts';
 import type { TraceRequests } from '../../protocol/trace-panel.ts';
 import { summarizeTrace } from '../../protocol/trace-summary.ts';
 import type { AccessModel, TraceReport } from '../../protocol/trace.ts';
+import type { Place } from '../../source/files.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { Tool } from '../lenses.ts';
 import { findShader, runnable } from '../runnable.ts';
@@ -55,27 +56,44 @@ export async function traceKernel(
     traceKernel(services, await findShader(await reopen(shader), name, shader.shader.name), name);
   const job = await runnable(shader);
   if ('status' in job) return job;
-  return (
-    jobs.submit({
-      key,
-      title: `Trace of ${entry ?? shader.name}`,
-      shader: shader.shader,
-      run: (engine, options) => engine.run('trace', { ...job, entry, model: chosenModel() }, options),
-      finish(outcome) {
-        if (outcome.status === 'failed') results.setFailure(key, shader, outcome);
-        if (outcome.status !== 'done') return;
-        results.setFailure(key, shader, undefined);
-        const { adapter, results: traced } = outcome.value;
-        for (const result of traced) {
-          const { uri, name: file, source } = shader;
-          const locate = shader.shader.locate.bind(shader.shader);
-          const id = kernelId(shader, result.entry);
-          traces.add({ id, uri, file, source, adapter, result, locate, rerun: () => rerun(result.entry) });
-        }
-        if (show) traces.show(kernelId(shader, traced[0]?.entry));
-      },
-    })
+  const passes = (await import('../../source/job.ts')).passShadersOf(shader.shader, job);
+  // What the user typed over the guesses of a benchmark holds here too.
+  const settings = Object.fromEntries(
+    results.runs.flatMap(({ id, result, edits = [] }) =>
+      id.startsWith(kernelId(shader)) ? [[result.name, edits]] : [],
+    ),
   );
+  return jobs.submit({
+    key,
+    title: `Trace of ${entry ?? shader.name}`,
+    shader: shader.shader,
+    run: (engine, options) => engine.run('trace', { ...job, entry, settings, model: chosenModel() }, options),
+    finish(outcome) {
+      if (outcome.status === 'failed') results.setFailure(key, shader, outcome);
+      if (outcome.status !== 'done') return;
+      const { adapter, results: traced, failures } = outcome.value;
+      const { uri, name: file, source } = shader;
+      results.setFailure(keyOf(shader), shader, undefined);
+      for (const result of traced) {
+        const written = passes.get(result.passShader) ?? shader.shader;
+        const locate = (span: Span): Place => written.locate(span);
+        results.setFailure(keyOf(shader, result.entry), shader, undefined);
+        traces.add({
+          id: kernelId(shader, result.name),
+          uri,
+          file,
+          source,
+          adapter,
+          result,
+          locate,
+          rerun: () => rerun(result.entry),
+        });
+      }
+      for (const failure of failures)
+        results.setFailure(keyOf(shader, failure.entry), shader, { status: 'failed', ...failure });
+      if (show) traces.show(kernelId(shader, traced[0]?.name));
+    },
+  });
 }
 
 export function traceFeature(services: Services): Feature<TraceRequests> {

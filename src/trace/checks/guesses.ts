@@ -8,10 +8,17 @@ import { Influence, type Source } from './influence.ts';
 /** Names the guesses that a fault rests on. */
 export type Suspect = (fault: Fault) => string[];
 
-export function suspectGuesses(target: Target, { guesses, assumed, kernel }: RunPlan): Suspect {
+/** @param upstream the guesses behind whatever earlier passes left in the plan's buffers */
+export function suspectGuesses(target: Target, plan: RunPlan, upstream: readonly string[] = []): Suspect {
+  const { guesses, assumed, kernel } = plan;
+  const inherited = [
+    ...plan.buffers.map(({ report, preset }) => ({ name: report.name, preset })),
+    ...plan.textures,
+  ].filter((it) => it.preset);
   const influence = new Influence(target.accesses);
 
   function guessesOf(source: Source): string[] {
+    if (source.kind === 'contents' && inherited.some(({ name }) => name === source.name)) return [...upstream];
     const named = assumed.filter((_, i) => {
       const [section, name, key, member] = guesses[i]!.path;
       if (source.kind === 'grid') return section === 'workgroups';

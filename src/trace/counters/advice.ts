@@ -10,6 +10,8 @@ import type { Offsets, Request } from './requests.ts';
 
 /** A warp that starts in the middle of a sector takes 5 for 4, which is just worth a word. */
 const WORTH_SAYING = 1.2;
+/** Where the remedy is to lay the data out anew, there must be more to gain. */
+const WORTH_RESHAPING = 1.5;
 /** The widest access that a compiler merges neighbours into. */
 const VECTOR_BYTES = 16;
 
@@ -24,6 +26,9 @@ export function advise(record: SiteRecord, all: readonly SiteRecord[]): Advice |
   if (waste < WORTH_SAYING) return undefined;
 
   const proposal = proposePitch(record, all);
+  const isShifted = Math.abs(record.distance(1) ?? 0) === dataBytesOf(record.target.typeAt(site));
+  const saved = (total.cost * (1 - 1 / waste)) / (record.all.length * parts.length);
+  if (saved < 0.75 || (waste < WORTH_RESHAPING && !proposal && !isShifted)) return undefined;
   const perRequest = (count: number): string => formatNumber(count / (record.all.length * parts.length));
   const unit = space === 'storage' ? 'sectors' : 'wavefronts';
   const change = proposal && `from ${perRequest(total.cost)} to ${perRequest(proposal.cost / record.scale)}`;
@@ -106,7 +111,7 @@ function sectorRemedy(record: SiteRecord, proposal: Proposal | undefined): strin
   }
   const apart = Math.abs(stride);
   if (apart === element && used < element) {
-    return `This uses ${used} B of each ${element} B element of ${name}. Give what it uses a tightly packed array of its own.`;
+    return `Each lane uses only a part of its ${element} B element of ${name}. Give the members that are used together a tightly packed array of their own.`;
   }
   if (apart <= element) {
     return `Lanes are adjacent, but start in the middle of a sector or leave gaps. Start each warp on a multiple of ${model.sectorBytes} B, and keep its active lanes together.`;
