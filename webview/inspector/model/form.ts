@@ -58,7 +58,7 @@ function readShape(text: string): number[] {
   return shape;
 }
 
-function readType(text: string, known: readonly ElementType[]): ElementType {
+export function readType(text: string, known: readonly ElementType[]): ElementType {
   const type = parseType(text, known);
   requireFixedSize(type, 'an element');
   return type;

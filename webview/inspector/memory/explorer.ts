@@ -1,0 +1,285 @@
+import { batch, computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
+import type { NamedField } from '../../../src/layout/fields.ts';
+import type { Part } from '../../../src/layout/split.ts';
+import type { MemorySubject, Reduction, Region, SnapshotPlace, Statistics } from '../../../src/protocol/memory.ts';
+import { type BlockId, type Capture, type ValueReport } from '../../../src/protocol/snapshots.ts';
+import type { Store } from '../store.ts';
+import { chooseValue, markersOf, partFor } from './choice.ts';
+import { Palette, type ScaleName } from './colours.ts';
+import { Cursor } from './cursor.ts';
+import { AS_IT_IS, type Recast, recast } from './recast.ts';
+import { type Ask, Query } from './remote.ts';
+import { Surface } from './surface.ts';
+import { sheetOf, Tiles } from './tiles.ts';
+
+/** Statistics cover this many fields besides those on show, so that a NaN in one of them is not missed. */
+const WATCHED_FIELDS = 16;
+
+/** A snapshot to compare with. */
+export interface Baseline {
+  readonly place: SnapshotPlace;
+  readonly label: string;
+  readonly block: BlockId;
+}
+
+/** How the user looks at one value. It lasts from snapshot to snapshot, and from run to run. */
+interface Look {
+  readonly recast: Recast;
+  /** The last that described a layout. */
+  readonly lastGood: Recast;
+  /** The field that gives cells their colour, or 'rgb' for the first three together. */
+  readonly field?: number | 'rgb';
+  readonly range: readonly [low?: number, high?: number];
+}
+
+const FIRST_LOOK: Look = { recast: AS_IT_IS, lastGood: AS_IT_IS, range: [] };
+
+const explorers = new WeakMap<Store, Explorer>();
+
+/** The state of the Memory view, which outlives its tab. */
+export class Explorer {
+  readonly #place = signal<SnapshotPlace | undefined>(undefined);
+  readonly #chosen = signal<{ readonly name?: string; readonly allocation?: number }>({});
+  /** By default, the latest earlier snapshot of the same allocation. */
+  readonly compareWith = signal<'previous' | 'nothing' | (SnapshotPlace & { readonly value?: string })>('previous');
+  readonly scale = signal<ScaleName>('Linear');
+  readonly reduction = signal<Reduction>('mean');
+  readonly #looks = signal(new Map<string, Look>());
+  /** How often each block has been edited. */
+  readonly #edits = signal<Readonly<Record<BlockId, number>>>({});
+  readonly #ask: Ask = (name, job) => this.store.host.askMemory(name, job);
+  readonly #queries = {
+    whole: new Query(this.#ask, 'statistics'),
+    selected: new Query(this.#ask, 'statistics'),
+    difference: new Query(this.#ask, 'difference'),
+  };
+  readonly tiles = new Tiles(this.#ask);
+
+  readonly captures = computed(() => this.store.state.value.captures ?? []);
+  readonly expired = computed(() => new Set(this.store.state.value.expired));
+  readonly capture = computed(() => this.#find(this.#place.value?.capture) ?? this.captures.value.at(-1));
+  /** The place of the snapshot on show. */
+  readonly step = computed(() => stepIn(this.capture.value, this.#place.value?.snapshot));
+  readonly snapshot = computed(() => this.capture.value?.snapshots[this.step.value]);
+  readonly value = computed(() => {
+    const { name, allocation } = this.#chosen.value;
+    return this.snapshot.value && chooseValue(this.capture.value!, this.step.value, name, allocation);
+  });
+  readonly allocation = computed(() => this.capture.value?.allocations[this.value.value?.target?.allocation ?? -1]);
+  readonly block = computed(() => this.snapshot.value?.blocks[this.allocation.value?.id ?? -1]);
+  readonly isExpired = computed(() => this.expired.value.has(this.block.value!));
+  readonly isEdited = computed(() => this.block.value! in this.#edits.value);
+
+  readonly #lookKey = computed(() => JSON.stringify([this.capture.value?.id, this.value.value?.name]));
+  readonly look = computed(() => this.#looks.value.get(this.#lookKey.value) ?? FIRST_LOOK);
+  /** The value's own layout. */
+  readonly original = computed(() => this.allocation.value && partFor(this.value.value!, this.allocation.value));
+  readonly surface = stable(() => {
+    const [original, bytes] = [this.original.value, this.allocation.value?.bytes];
+    if (!original || original.layout.count === 0) return undefined;
+    const { lastGood } = this.look.value;
+    return new Surface((lastGood !== AS_IT_IS && recast(original, bytes!, lastGood).part) || original, bytes!);
+  });
+  readonly markers = computed(() =>
+    this.surface.value ? markersOf(this.snapshot.value!, this.value.value!, this.surface.value) : [],
+  );
+  readonly cursor = new Cursor(this.surface);
+
+  /** The other snapshots of this capture that hold the allocation. */
+  readonly baselines = computed(() =>
+    (this.capture.value?.snapshots ?? []).flatMap(({ label, blocks }, snapshot): Baseline[] => {
+      const block = blocks[this.allocation.value?.id ?? -1];
+      return block && snapshot !== this.step.value
+        ? [{ place: { capture: this.capture.value!.id, snapshot }, label, block }]
+        : [];
+    }),
+  );
+  readonly baseline = computed(() => {
+    const wanted = this.compareWith.value;
+    if (wanted === 'nothing') return undefined;
+    if (wanted === 'previous') return this.baselines.value.findLast(({ place }) => place.snapshot! < this.step.value);
+    return this.baselineAt(wanted, wanted.value);
+  });
+  readonly #against = computed(() => {
+    const block = this.baseline.value?.block;
+    return block && !this.expired.value.has(block) ? block : undefined;
+  });
+  readonly #revision = computed(() =>
+    [this.block.value, this.#against.value].map((id) => this.#edits.value[id!]).join(),
+  );
+
+  /** Whether the first three fields could be a colour. */
+  readonly mayBeRgb = computed(() => {
+    const { fields = [], layout } = this.surface.value ?? {};
+    return layout?.type.kind !== 'struct' && (fields.length === 3 || fields.length === 4);
+  });
+  /** The fields that give cells their colour. */
+  readonly fields = computed((): readonly NamedField[] => {
+    const { fields = [] } = this.surface.value ?? {};
+    const { field = fields[0]?.type.name === 'u8' ? 'rgb' : 0 } = this.look.value;
+    if (field === 'rgb') return fields.slice(0, this.mayBeRgb.value ? 3 : 1);
+    return field < fields.length ? [fields[field]!] : fields.slice(0, 1);
+  });
+  readonly sheet = stable(() => {
+    const plane = this.surface.value?.planeOf(this.cursor.cell.value.slice);
+    const [block, against] = [this.block.value!, this.#against.value];
+    return (
+      plane &&
+      sheetOf(
+        { block, against, plane, fields: this.fields.value, reduction: this.reduction.value },
+        this.#revision.value,
+      )
+    );
+  });
+
+  /** Of the whole surface, for the fields on show and some others. */
+  readonly statistics = computed((): Map<NamedField, Statistics> | undefined => {
+    const surface = this.surface.value;
+    if (!surface) return undefined;
+    const fields = [...new Set([...surface.fields.slice(0, WATCHED_FIELDS), ...this.fields.value])];
+    const answer = this.#queries.whole.get(
+      { ...this.regionOf(surface), fields },
+      String(this.#edits.value[this.block.value!]),
+    );
+    return answer && 'value' in answer ? new Map(fields.map((field, i) => [field, answer.value[i]!])) : undefined;
+  });
+  /** Of the selected elements, for the first field on show. */
+  readonly selectedStatistics = computed(() => {
+    const box = this.cursor.selection.value;
+    if (!box) return undefined;
+    const job = { ...this.regionOf(this.surface.value!.partOf(box)), fields: this.fields.value.slice(0, 1) };
+    const answer = this.#queries.selected.get(job, this.#revision.value);
+    return answer && 'value' in answer ? answer.value[0] : undefined;
+  });
+  readonly difference = computed(() => {
+    const [surface, against] = [this.surface.value, this.#against.value];
+    const answer =
+      surface && against && this.#queries.difference.get({ ...this.regionOf(surface), against }, this.#revision.value);
+    return answer && 'value' in answer ? answer.value : undefined;
+  });
+  readonly palette = stable(() => {
+    const [sheet, statistics] = [this.sheet.value, this.statistics.value];
+    const known = this.fields.value.flatMap((field) => statistics?.get(field)?.finite ?? []);
+    let range = [Math.min(...known.map(({ min }) => min.value)), Math.max(...known.map(({ max }) => max.value))];
+    if (known.length === 0) range = sheet && this.tiles.arrivals.value >= 0 ? this.tiles.rangeSoFar(sheet) : [0, 1];
+    const [low = range[0]!, high = range[1]!] = this.look.value.range;
+    return new Palette(this.scale.value, [low, high], (this.difference.value?.elements.count ?? 0) > 0);
+  });
+
+  private constructor(readonly store: Store) {
+    effect(() => {
+      const subject = store.subject.value;
+      if (subject?.kind === 'memory') untracked(() => this.#turnTo(subject));
+    });
+  }
+
+  static of(store: Store): Explorer {
+    if (!explorers.has(store)) explorers.set(store, new Explorer(store));
+    return explorers.get(store)!;
+  }
+
+  open(capture: string): void {
+    this.#turnTo({ kind: 'memory', capture });
+  }
+
+  stepTo(snapshot: number): void {
+    const { id, snapshots } = this.capture.value!;
+    if (!snapshots[snapshot]) return;
+    batch(() => {
+      // A value that this snapshot lacks is found again in a later one.
+      if (this.#chosen.value.name === undefined) this.#remember(this.value.value);
+      this.#place.value = { capture: id, snapshot };
+    });
+  }
+
+  /** Shows a value, with the cursor on its first element. */
+  choose(value: ValueReport): void {
+    batch(() => {
+      this.#remember(value);
+      const marker = this.markers.value.find(({ current }) => current);
+      if (marker) this.cursor.point(marker);
+    });
+  }
+
+  /** Shows an allocation, from the latest snapshot that has it if this one does not. */
+  chooseAllocation(allocation: number): void {
+    const holds = (step: number): boolean => allocation in this.capture.value!.snapshots[step]!.blocks;
+    batch(() => {
+      if (!holds(this.step.value)) this.stepTo(this.capture.value!.snapshots.findLastIndex((_, step) => holds(step)));
+      this.#chosen.value = { allocation };
+      this.choose(this.value.value!);
+    });
+  }
+
+  adjust(change: Partial<Look>): void {
+    this.#looks.value = new Map(this.#looks.value).set(this.#lookKey.value, { ...this.look.value, ...change });
+  }
+
+  /** The snapshot at a place, if it has a value of that name: by default, the name of the one on show. */
+  baselineAt(place: SnapshotPlace, name = this.value.value?.name): Baseline | undefined {
+    const capture = this.#find(place.capture);
+    const step = stepIn(capture, place.snapshot);
+    if (capture === this.capture.value && name === this.value.value?.name) {
+      return this.baselines.value.find((baseline) => baseline.place.snapshot === step);
+    }
+    const snapshot = capture?.snapshots[step];
+    const target = snapshot?.values.find((value) => value.name === name)?.target;
+    if (!capture || !snapshot || !target) return undefined;
+    const label = `${name === this.value.value?.name ? '' : `${name} of `}${capture.title}, ${snapshot.label}`;
+    return { place: { capture: capture.id, snapshot: step }, label, block: snapshot.blocks[target.allocation]! };
+  }
+
+  /** Writes one field of the element under the cursor. Gives the reason if it cannot. */
+  async edit({ type, offset }: NamedField, text: string): Promise<string | undefined> {
+    const block = this.block.value!;
+    const at = this.surface.value!.offsetOf(this.cursor.cell.value) + offset;
+    const answer = await this.#ask('edit', { block, offset: at, type, text });
+    if ('error' in answer) return answer.error;
+    this.#edits.value = { ...this.#edits.value, [block]: (this.#edits.value[block] ?? 0) + 1 };
+  }
+
+  regionOf({ layout, offset }: Part): Region {
+    return { block: this.block.value!, offset, layout: layout.toJSON() };
+  }
+
+  #remember(value: ValueReport | undefined): void {
+    this.#chosen.value = { name: value?.name, allocation: value?.target?.allocation };
+  }
+
+  #find(id: string | undefined): Capture | undefined {
+    return this.captures.value.find((capture) => capture.id === id);
+  }
+
+  /** Another run of the same script leaves the view where it was. */
+  #turnTo({ capture, snapshot, value, at, against }: Extract<MemorySubject, { kind: 'memory' }>): void {
+    batch(() => {
+      const place = this.#place.value;
+      const isNew = place?.capture !== capture;
+      this.#place.value = { capture, snapshot: snapshot ?? (isNew ? undefined : place.snapshot) };
+      if (value !== undefined || isNew) this.#chosen.value = { name: value };
+      if (against || isNew) this.compareWith.value = against ?? 'previous';
+      if (isNew) this.cursor.reset();
+      if (at !== undefined) {
+        this.adjust(FIRST_LOOK);
+        const offset =
+          typeof at === 'number' ? at : this.original.value!.offset + this.original.value!.layout.offsetOf(at);
+        this.cursor.jump(offset);
+      } else if (isNew && this.value.value) this.choose(this.value.value);
+    });
+  }
+}
+
+/** By default the last, and a negative place counts from the end. */
+function stepIn(capture: Capture | undefined, place = -1): number {
+  const count = capture?.snapshots.length ?? 0;
+  return place < 0 ? Math.max(count + place, 0) : Math.min(place, count - 1);
+}
+
+/** A computed value that keeps its identity for as long as its key stays the same. */
+function stable<T extends { readonly key: string } | undefined>(make: () => T): ReadonlySignal<T> {
+  let last: T | undefined;
+  return computed(() => {
+    const next = make();
+    return next && last?.key === next.key ? last : (last = next);
+  });
+}
