@@ -121,8 +121,13 @@ export async function snapshots(document: vscode.TextDocument, files = filesFor(
 export const shaderAt = async (document: vscode.TextDocument, offset: number): Promise<OpenShader | undefined> =>
   (await snapshots(document)).findLast(({ shader: { place } }) => place.start <= offset && offset <= place.end)?.shader;
 
+/** A script's kernels use accessors that exist only once it launches them, so they cannot run alone. */
+const isInScript = ({ uri }: Snapshot): boolean => uri.path.endsWith('.gpu.ts');
+
 export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>
-  shaders.flatMap((snapshot) => snapshot.shader.entries.map((entry) => ({ ...entry, snapshot })));
+  shaders
+    .filter((snapshot) => !isInScript(snapshot))
+    .flatMap((snapshot) => snapshot.shader.entries.map((entry) => ({ ...entry, snapshot })));
 
 /** Names one entry point of a shader, or with no `entry` the whole shader. */
 export const kernelId = ({ uri, shader }: Snapshot, entry = ''): string => `${uri.toString()}#${shader.name}/${entry}`;

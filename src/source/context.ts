@@ -1,4 +1,4 @@
-import { own } from '../formats/run-block.ts';
+import { own } from '../formats/run-settings.ts';
 import { GpuMemoryError, type Problem } from '../layout/errors.ts';
 import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
 import { declaredIn, NAMES } from './code.ts';
@@ -43,6 +43,7 @@ export class Context {
   readonly #standIns: { name: string; place: Place }[] = [];
   readonly #skipped: { code: string; condition: string }[] = [];
   readonly #conditionsOf = new Map<string, Set<string>>();
+  readonly #read = new Map<string, SourceFile | undefined>();
   #steps = 0;
   #text = 0;
 
@@ -153,16 +154,28 @@ export class Context {
     if (this.#text > MAX_TEXT) throw FileError.at(place, 'the shader is past the limit of 16 MiB of substituted text');
   }
 
-  /** The first of some paths that is a file. A refusal is marked at `place`. */
+  /** The first of some paths that is a file. */
   readFirst(paths: Iterable<string>, place: Place): SourceFile | undefined {
-    try {
-      for (const path of paths) {
-        const file = this.files.read(path);
-        if (file) return file;
-      }
-      return undefined;
-    } catch (error) {
-      throw error instanceof GpuMemoryError ? FileError.at(place, error.message) : error;
+    for (const path of paths) {
+      if (!this.#read.has(path))
+        this.#read.set(
+          path,
+          refusingAt(place, () => this.files.read(path)),
+        );
+      if (this.#read.get(path)) return this.#read.get(path);
     }
+    return undefined;
+  }
+
+  shadersAround(place: Place): readonly string[] {
+    return refusingAt(place, () => this.files.shadersAround(place.file.path));
+  }
+}
+
+function refusingAt<T>(place: Place, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof GpuMemoryError ? FileError.at(place, error.message) : error;
   }
 }

@@ -1,5 +1,5 @@
 // The last steps of an expansion, on the whole text.
-import { own } from '../formats/run-block.ts';
+import { own } from '../formats/run-settings.ts';
 import { declaredIn, isQualified, NAMES } from './code.ts';
 import type { Context } from './context.ts';
 import { MappedText, spanOfMatch } from './text.ts';

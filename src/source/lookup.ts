@@ -1,6 +1,6 @@
 // Which file an include or an import means. A host's search path is unknown, so the nearest match wins.
 import type { Context } from './context.ts';
-import { foldersOf, type Place, segmentsOf, type SourceFile } from './files.ts';
+import { foldersOf, nameOf, type Place, segmentsOf, type SourceFile } from './files.ts';
 
 const IMPORT_PATH = /^[ \t]*#define_import_path[ \t]+(\S+)/m;
 
@@ -9,6 +9,8 @@ export const importPathOf = ({ text }: SourceFile): string | undefined => IMPORT
 
 export class Lookup {
   #named?: Map<string, SourceFile>;
+  /** The project's shaders by their file names, with `/` between folders. */
+  #listed?: Map<string, string[]>;
 
   constructor(private readonly context: Context) {}
 
@@ -58,18 +60,27 @@ export class Lookup {
 
   /** @param library a folder that the path must pass through, spelt with `_` for `-` as in an import */
   #anywhere(names: readonly string[], from: Place, library?: string): SourceFile | undefined {
-    const matches = this.context.files.shadersAround(from.file.path).filter((path) => {
-      const slashed = path.replaceAll('\\', '/');
-      if (!names.some((name) => slashed.endsWith(`/${name}`))) return false;
-      return library === undefined || slashed.replaceAll('-', '_').includes(`/${library}/`);
-    });
+    const matches = names
+      .flatMap((name) => this.#called(nameOf(name), from).filter((path) => path.endsWith(`/${name}`)))
+      .filter((path) => library === undefined || path.replaceAll('-', '_').includes(`/${library}/`));
     return this.context.readFirst(nearestFirst(matches, from), from);
+  }
+
+  #called(name: string, from: Place): readonly string[] {
+    if (!this.#listed) {
+      this.#listed = new Map();
+      for (const path of this.context.shadersAround(from)) {
+        if (!this.#listed.has(nameOf(path))) this.#listed.set(nameOf(path), []);
+        this.#listed.get(nameOf(path))!.push(path.replaceAll('\\', '/'));
+      }
+    }
+    return this.#listed.get(name) ?? [];
   }
 
   #namedModules(from: Place): Map<string, SourceFile> {
     if (this.#named) return this.#named;
     this.#named = new Map();
-    for (const path of nearestFirst(this.context.files.shadersAround(from.file.path), from)) {
+    for (const path of nearestFirst(this.context.shadersAround(from), from)) {
       const file = this.context.readFirst([path], from);
       const name = file && importPathOf(file);
       if (name && !this.#named.has(name)) this.#named.set(name, file);

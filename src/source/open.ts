@@ -1,4 +1,4 @@
-import { readDefines } from '../formats/run-block.ts';
+import { readDefines, readIncludes } from '../formats/run-block.ts';
 import { type Problem, SourceError, type Span } from '../layout/errors.ts';
 import { Shader } from '../wgsl/shader.ts';
 import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
@@ -197,9 +197,13 @@ function expand(written: WrittenShader, { files = NO_FILES, config, defines }: O
   // The run block is in the shader, so the shader is read once to find the values and again with them.
   const read = (): MappedText => (source = limited(written.read(context), start));
   const given = attempt(() => readDefines(read().text, config?.text));
+  const joined = (given ? readIncludes(source.text, config?.text) : []).map(({ name, place }) => ({
+    name,
+    place: locate(source, { ...place, message: name }, config),
+  }));
   context = new Context({ ...given, ...defines }, files);
   const text = attempt(() => {
-    const linked = limited(substituteDefines(link(read(), context), context), start);
+    const linked = limited(substituteDefines(link(read(), context, joined), context), start);
     context.reportStandIns(linked.code);
     return linked === source ? source : hoistDirectives(linked);
   });

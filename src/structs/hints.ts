@@ -14,7 +14,10 @@ export interface Hint {
 /** A struct that passes values between stages lies in no buffer. */
 export const isStageInterface = ({ node }: Declaration): boolean =>
   node.kind === 'struct' &&
-  node.members.some((member) => attributeOf(member, 'location') ?? attributeOf(member, 'builtin'));
+  node.members.some(
+    (member) =>
+      attributeOf(member, 'location') ?? member.attributes?.some(({ attribute }) => attribute.kind === '@builtin'),
+  );
 
 /** The hints in a range of the shader's own file. */
 export function hintsOf(survey: Survey, range: Span = survey.open.place): Hint[] {

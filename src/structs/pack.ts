@@ -1,6 +1,9 @@
 import { roundUp } from '../layout/arithmetic.ts';
 import { type Member, runtimeArrayOf, struct, type StructType } from '../layout/types.ts';
 
+/** No type is aligned to more, unless an attribute says so. */
+const VEC4 = 16;
+
 /**
  * The struct with its members in an order that wastes little. Each step takes the member that needs least padding, then
  * one that fits the hole before the next aligned offset, then the most aligned. A runtime-sized array stays last.
@@ -10,7 +13,7 @@ export function pack(type: StructType): StructType {
   /** Members that pack alike, last first. */
   const kinds = new Map<string, Member[]>();
   for (const member of type.members.slice(0, type.members.length - tail.length).reverse()) {
-    const key = `${member.align} ${member.size % type.align} ${member.size < type.align}`;
+    const key = `${member.align} ${member.size % VEC4} ${member.size < VEC4}`;
     if (!kinds.has(key)) kinds.set(key, []);
     kinds.get(key)!.push(member);
   }

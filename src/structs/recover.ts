@@ -9,6 +9,9 @@ import { childrenOf, parse } from '../wgsl/syntax.ts';
 const START =
   /@(?:group|binding|compute|vertex|fragment|workgroup_size|id|must_use)\b|(?<!\p{XID_Continue})(?:(?:struct|alias|fn|override)\s|var\s*<\s*(?:storage|uniform|workgroup|private))|^([ \t]*)const\s/gmu;
 
+/** A text with more is not a shader being typed. */
+const MAX_ERRORS = 1000;
+
 export interface Recovered {
   /** Its spans are those of the original. */
   readonly shader: Shader;
@@ -17,7 +20,8 @@ export interface Recovered {
 }
 
 export function recover(shader: Shader): Recovered {
-  if (shader.syntaxErrors.length === 0) return { shader, errors: [] };
+  const { length } = shader.syntaxErrors;
+  if (length === 0 || length > MAX_ERRORS) return { shader, errors: shader.syntaxErrors };
   const code = `${withoutComments(shader.source)} `;
   const margin = /^[ \t]*(?=@|(?:struct|fn|const)\s)/m.exec(code)?.[0];
   const pending = shader.syntaxErrors.toSorted((a, b) => b.start - a.start);

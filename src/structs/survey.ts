@@ -1,8 +1,8 @@
 // The layout of all that a shader declares, as far as its text tells.
-import { type AliasElem, type GlobalVarElem, type StructElem, typeOfExpr } from 'wesl/core';
-import { RunBlock } from '../formats/run-block.ts';
-import { type Problem, SourceError, type Span } from '../layout/errors.ts';
+import { type AliasElem, declsOfKind, type GlobalVarElem, type StructElem, typeOfExpr } from 'wesl/core';
+import { GpuMemoryError, type Problem, SourceError, type Span } from '../layout/errors.ts';
 import type { ElementType, Member } from '../layout/types.ts';
+import { Program } from '../plan/kernels.ts';
 import { lastAtOrBefore } from '../source/files.ts';
 import type { OpenShader } from '../source/open.ts';
 import { Constants, type Overrides } from '../wgsl/constants.ts';
@@ -45,9 +45,9 @@ export class Survey {
   readonly syntaxErrors: readonly Problem[];
   /** In source order. */
   readonly declarations: readonly Declaration[];
-  /** With the overrides at the top of the run block. */
+  /** With the overrides of the first entry point. */
   readonly types: TypeReader;
-  readonly #runBlock?: RunBlock;
+  #program?: Program;
   readonly #byNode = new Map<Node, Declaration>();
   readonly #structs = new Map<ElementType, Declaration>();
   /** Where the parser or the expansion may have left members out, in order. */
@@ -59,13 +59,11 @@ export class Survey {
     const parsed = attempt(() => recover(open.parsed));
     const { shader, errors } =
       parsed instanceof SourceError ? { shader: new Shader(''), errors: parsed.problems } : parsed;
-    const runBlock = attempt(() => new RunBlock(open.wgsl, open.options.config?.text));
     this.shader = shader;
     this.syntaxErrors = errors;
-    this.#runBlock = runBlock instanceof SourceError ? undefined : runBlock;
     this.#gaps = [...open.gaps, ...errors].sort((a, b) => a.start - b.start);
     if (open.refusals.length > 0 && /[#@]\s*if/.test(open.source.code)) this.#doubt = open.refusals[0]!.message;
-    this.types = this.typesFor('');
+    this.types = this.typesFor(shader.entryPoints[0]?.name);
     this.declarations = childrenOf(shader.module).flatMap((node) => this.#declare(node) ?? []);
     for (const declaration of this.declarations) {
       this.#byNode.set(declaration.node, declaration);
@@ -74,9 +72,8 @@ export class Survey {
   }
 
   /** Types as an entry point has them: an override can set the length of an array in workgroup memory. */
-  typesFor(entry: string): TypeReader {
-    const settings = attempt(() => this.#runBlock?.forEntry(entry).values.overrides);
-    const overrides: Overrides | undefined = settings instanceof SourceError ? undefined : settings;
+  typesFor(entry?: string): TypeReader {
+    const overrides = entry === undefined ? {} : this.#overridesFor(entry);
     const { context } = this.shader;
     return new TypeReader(context.bindings, new Constants(context, overrides), [BOOL], (node) => this.#gapIn(node));
   }
@@ -120,6 +117,19 @@ export class Survey {
     const before = members.findLastIndex(({ start }) => start <= offset);
     const near = offset > name.end ? [before, before + 1] : [];
     return { declaration, member: near.find((i) => members[i] && isOnLine(members[i])) };
+  }
+
+  #overridesFor(entry: string): Overrides {
+    const job = { source: this.open.wgsl, config: this.open.options.config?.text };
+    const overrides = declsOfKind(this.shader.module, 'override');
+    if (overrides.length === 0 || !/\boverrides\s*:/.test(job.source + job.config)) return {};
+    try {
+      return (this.#program ??= new Program(job, this.open.parsed)).at(entry, {}).settings.values.overrides ?? {};
+    } catch (error) {
+      if (!(error instanceof GpuMemoryError)) throw error;
+      // Until the run block can be read, a default would be a guess.
+      return Object.fromEntries(overrides.map((node) => [declaredBy(node)!.originalName, NaN]));
+    }
   }
 
   #pathTo(offset: number): Node[] {

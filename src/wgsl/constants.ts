@@ -20,7 +20,7 @@ import {
 import { SourceError } from '../layout/errors.ts';
 import { calleeOf, descendantsOf, type Node } from './syntax.ts';
 
-/** Values for `override` declarations, by name. */
+/** Values for `override` declarations, by name. NaN makes one unknown. */
 export type Overrides = Readonly<Record<string, number | boolean>>;
 
 /** The integer builtins that wesl does not evaluate. */
@@ -33,6 +33,12 @@ const BIT_FUNCTIONS: Partial<Record<string, (lanes: number[], signed: boolean) =
   pack4xU8: (lanes) => lanes.reduce((word, lane, i) => word | ((lane & 0xff) << (8 * i)), 0),
 };
 
+/** Of operators and the constants that they name, together. Real shaders reach a few dozen. */
+const MAX_DEPTH = 1000;
+
+/** How many constants back a message looks for its cause. */
+const MAX_TRACED = 32;
+
 const SUFFIXES: Partial<Record<ScalarKind, string>> = { i32: 'i', u32: 'u', f32: 'f', f16: 'h' };
 
 /**
@@ -41,6 +47,7 @@ const SUFFIXES: Partial<Record<ScalarKind, string>> = { i32: 'i', u32: 'u', f32:
  */
 export class Constants {
   readonly #values = new Map<DeclIdent, ConstValue | null>();
+  #depth = 0;
 
   constructor(
     private readonly context: TypeContext,
@@ -79,7 +86,7 @@ export class Constants {
         if (!name && !stdWgsl(node.ident.originalName)) return node.ident.originalName;
         if ((declared?.kind !== 'const' && declared?.kind !== 'override') || this.valueOfName(name!)) continue;
         if (!declared.init) return name!.originalName;
-        reached.add(declared.init);
+        if (reached.size < MAX_TRACED) reached.add(declared.init);
       }
     }
     return undefined;
@@ -88,7 +95,12 @@ export class Constants {
   valueOfName(name: DeclIdent): ConstValue | null {
     if (!this.#values.has(name)) {
       this.#values.set(name, null); // Ends a cycle of declarations.
-      this.#values.set(name, this.#declaredValue(name));
+      try {
+        this.#values.set(name, this.#declaredValue(name));
+      } catch (error) {
+        this.#values.delete(name);
+        throw error;
+      }
     }
     return this.#values.get(name)!;
   }
@@ -98,8 +110,8 @@ export class Constants {
     if (node?.kind !== 'const' && node?.kind !== 'override') return null;
     if (node.kind === 'override' && Object.hasOwn(this.overrides, name.originalName)) {
       const type = typeOfDecl(name, this.context);
-      if (type.kind !== 'scalar') return null;
       const given = this.overrides[name.originalName]!;
+      if (type.kind !== 'scalar' || Number.isNaN(given)) return null;
       return { kind: 'scalar', type, value: type.scalar === 'bool' ? Boolean(given) : Number(given) };
     }
     const value = node.init && this.valueOf(node.init);
@@ -109,12 +121,26 @@ export class Constants {
   }
 
   #folded(node: ExpressionElem): ExpressionElem {
+    try {
+      if (++this.#depth > MAX_DEPTH)
+        throw SourceError.at(node, `constants are nested past the limit of ${MAX_DEPTH} levels`);
+      return this.#withLiterals(node);
+    } finally {
+      this.#depth--;
+    }
+  }
+
+  #withLiterals(node: ExpressionElem): ExpressionElem {
     switch (node.kind) {
       case 'ref':
       case 'type': {
         // In a template list, as in `array<f32, N>`, a lone name parses as a type.
-        const name = refDecl(node.kind === 'ref' ? node.ident : node.name, this.context.bindings);
+        const ident = node.kind === 'ref' ? node.ident : node.name;
+        const name = refDecl(ident, this.context.bindings);
         const value = name && this.valueOfName(name);
+        // A copy of the name is bound to nothing, so that wesl does not try a failed chain again.
+        if (!value && name?.declElem?.kind === 'const')
+          return { kind: 'ref', ident: { ...ident }, start: node.start, end: node.end };
         return value?.kind === 'scalar' ? literal(value, node) : node;
       }
       case 'parenthesized-expression':

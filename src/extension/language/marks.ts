@@ -1,5 +1,6 @@
 // The diagnostics of one shader, with their quick fixes.
 import * as vscode from 'vscode';
+import { SourceError } from '../../layout/errors.ts';
 import { checkRunBlock } from '../../plan/inspect.ts';
 import type { Failure } from '../../protocol/engine.ts';
 import type { Edit, FileProblem, Fix } from '../../source/files.ts';
@@ -7,7 +8,8 @@ import { describeReordering, findReorderings, reorderEdits } from '../../structs
 import { checkLayouts } from '../../structs/rules.ts';
 import { surveyOf } from '../../structs/survey.ts';
 import { bytesText } from '../../structs/wording.ts';
-import { rangeOf, type Snapshot, uriOf } from '../shaders.ts';
+import { attempt } from '../../wgsl/syntax.ts';
+import { kernelsOf, rangeOf, type Snapshot, uriOf } from '../shaders.ts';
 
 const { DiagnosticSeverity: Severity } = vscode;
 
@@ -41,9 +43,10 @@ export function marksOf(snapshot: Snapshot, failures: readonly Failure[]): Mark[
   });
 
   // A file with no kernel is a part of some other shader, which may well supply what it lacks.
-  const lacks = shader.entries.length > 0 || shader.source.text.includes('gpumem') ? shader.problems : [];
+  const lacks = kernelsOf([snapshot]).length > 0 || shader.source.text.includes('gpumem') ? shader.problems : [];
   const definesFix = lacks.length > 0 ? shader.definesFix : undefined;
-  const inRunBlock = source.includes('gpumem') && lacks.length === 0 ? checkRunBlock(source) : [];
+  const parsed = attempt(() => shader.parsed);
+  const inRunBlock = lacks.length > 0 || parsed instanceof SourceError ? [] : checkRunBlock(source, parsed);
   const limit = vscode.workspace.getConfiguration('gpuMemory', uri).get<number>('workgroupMemoryLimit');
   return [
     ...lacks.map((problem) => {

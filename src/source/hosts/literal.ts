@@ -40,7 +40,7 @@ export function readLiteral(
   numbered = new Map<string, string>(),
 ): MappedText {
   const parts = literal.parts.map((part) => {
-    if ('raw' in part) return readCharacters(file, part);
+    if ('raw' in part) return readCharacters(file, part, context);
     const place = { file, start: part.start, end: part.end };
     if (depth > MAX_DEPTH) throw FileError.at(place, `strings are nested past the limit of ${MAX_DEPTH} levels`);
     if (!isKey(part.name) && !numbered.has(part.name)) numbered.set(part.name, `expression${numbered.size + 1}`);
@@ -54,11 +54,16 @@ export function readLiteral(
   return MappedText.join(parts);
 }
 
-function readCharacters(file: SourceFile, { start, end, raw, doubledBraces }: Characters): MappedText {
+function readCharacters(
+  file: SourceFile,
+  { start, end, raw, doubledBraces }: Characters,
+  context: Context,
+): MappedText {
   const written = MappedText.of(file, { start, end });
   const text = raw
     ? written
     : written.replaceAll(ESCAPE, ([, byte, unit, point, character = '']) => {
+        context.spend({ file, start, end: start }, 0);
         const digits = byte ?? unit ?? point;
         return digits ? String.fromCodePoint(parseInt(digits, 16)) : (CONTROLS[character] ?? character);
       });

@@ -1,6 +1,7 @@
 // The strings of JavaScript and TypeScript. Host code is read as tokens, and never run.
 import jsTokens, { type Token as RawToken } from 'js-tokens';
 import type { Span } from '../../layout/errors.ts';
+import { lastAtOrBefore } from '../files.ts';
 import { type Hole, joinSums, type Literal } from './literal.ts';
 
 interface Token extends Span {
@@ -17,11 +18,11 @@ interface Group {
   readonly parent?: Group;
 }
 
-/** A declaration of a name. It is visible in `scope` at most. */
-interface Binding {
-  readonly index: number;
-  readonly scope: Group;
-}
+/** The indices of the tokens that declare one name, by the widest brackets in which each can be visible. */
+type Bindings = Map<Group, number[]>;
+
+/** A longer one, which may hold whole shaders, is told from the others by its offset. */
+const MAX_EXPRESSION = 200;
 
 /** The strings of the script at `span`. */
 export const scriptLiterals = (text: string, span: Span): Literal[] => new Script(text, span).literals;
@@ -30,7 +31,7 @@ class Script {
   readonly literals: Literal[];
   readonly #tokens: Token[] = [];
   readonly #literalAt: Map<number, Literal>;
-  #bindings?: Map<string, Binding[]>;
+  #bindings?: Map<string, Bindings>;
 
   constructor(text: string, span: Span) {
     this.#tokenize(text, span);
@@ -45,10 +46,8 @@ class Script {
       const literal = open.at(-1);
       if (!literal) continue;
       if (literal.start !== start) {
-        const name = text
-          .slice(literal.holeStart + 2, start)
-          .trim()
-          .replace(/\s+/g, ' ');
+        const expression = text.slice(literal.holeStart + 2, start);
+        const name = expression.length > MAX_EXPRESSION ? `@${start}` : expression.trim().replace(/\s+/g, ' ');
         literal.parts.push(hole({ start: literal.holeStart, end: start + 1 }, name));
       }
       const continues = type === 'TemplateHead' || type === 'TemplateMiddle';
@@ -83,15 +82,12 @@ class Script {
   /** The value of `const NAME = literal`, where nothing else of that name can be in sight at `offset`. */
   #constant(name: string, offset: number): Literal | string | undefined {
     const tokens = this.#tokens;
-    const visible = (this.#bindings ??= this.#findBindings())
-      .get(name)
-      ?.filter(
-        ({ scope }) => (tokens[scope.open]?.start ?? -1) < offset && offset < (tokens[scope.close]?.start ?? Infinity),
-      )
-      .sort((a, b) => b.scope.open - a.scope.open);
-    const [nearest, next] = visible ?? [];
-    if (!nearest || next?.scope === nearest.scope || tokens[nearest.index - 1]?.value !== 'const') return undefined;
-    let at = nearest.index + 1;
+    const bindings = (this.#bindings ??= this.#findBindings()).get(name);
+    let scope: Group | undefined = tokens[lastAtOrBefore(tokens.length, (i) => tokens[i]!.start, offset)]!.group;
+    while (scope && !bindings?.has(scope)) scope = scope.parent;
+    const [nearest, another] = (scope && bindings!.get(scope)) ?? [];
+    if (nearest === undefined || another !== undefined || tokens[nearest - 1]?.value !== 'const') return undefined;
+    let at = nearest + 1;
     if (tokens[at]?.value === ':') while (tokens[at] && !/^[=;]$/.test(tokens[at]!.value)) at++;
     return tokens[at]?.value === '=' ? this.#valueAt(at + 1) : undefined;
   }
@@ -123,11 +119,11 @@ class Script {
   }
 
   /** Errs towards seeing a declaration, which at worst makes the user give a value. */
-  #findBindings(): Map<string, Binding[]> {
+  #findBindings(): Map<string, Bindings> {
     const tokens = this.#tokens;
     const word = (index: number): string => tokens[index]?.value ?? '';
     const declares = (index: number): boolean => /^(?:const|let|var|function|class|import)$/.test(word(index));
-    const bindings = new Map<string, Binding[]>();
+    const bindings = new Map<string, Bindings>();
     for (const [index, { type, value, group }] of tokens.entries()) {
       if (type !== 'IdentifierName' || word(index - 1) === '.') continue;
       // A pattern such as `{ a: [b] }` declares whatever its outermost brackets do.
@@ -143,8 +139,8 @@ class Script {
       else if (declares(outer.open - 1)) scope = outer.parent;
       else if (declares(index - 1) || isListed || word(index + 1) === '=>') scope = group;
       if (!scope) continue;
-      if (!bindings.has(value)) bindings.set(value, []);
-      bindings.get(value)!.push({ index, scope });
+      const scopes = bindings.get(value) ?? new Map<Group, number[]>();
+      bindings.set(value, scopes.set(scope, [index, ...(scopes.get(scope)?.slice(0, 1) ?? [])]));
     }
     return bindings;
   }
