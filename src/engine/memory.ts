@@ -1,14 +1,15 @@
 import { blocksOf } from '../inspect/blocks.ts';
 import { differenceOf } from '../inspect/difference.ts';
-import { planWith, recordDispatch } from '../inspect/dispatch.ts';
+import { recordDispatch } from '../inspect/dispatch.ts';
 import { heatOf } from '../inspect/heat.ts';
+import { blockOf, forgetRearranged } from '../inspect/rearrange.ts';
 import { statisticsOf } from '../inspect/statistics.ts';
 import { edit, readRegion, readRows } from '../inspect/windows.ts';
 import { Layout } from '../layout/layout.ts';
 import type { Part } from '../layout/split.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
-import { chooseKernels } from '../plan/kernels.ts';
 import type { MemoryJobs, Region } from '../protocol/memory.ts';
+import { Runs } from '../tuning/runs.ts';
 import type { Handlers } from './engine.ts';
 
 function open(device: GPUDevice, region: Region): [DeviceAllocation, Part] {
@@ -21,13 +22,13 @@ function open(device: GPUDevice, region: Region): [DeviceAllocation, Part] {
 
 export const memoryJobs: Handlers<MemoryJobs> = {
   readRows: (windows, { device }) =>
-    Promise.all(windows.map(async (rows) => readRows(blocksOf(device).get(rows.block), rows))),
+    Promise.all(windows.map(async (rows) => readRows(await blockOf(device, rows.block), rows))),
 
   readRegion: (region, { device }) => readRegion(...open(device, region)),
 
-  heat(job, { device }) {
-    const blocks = blocksOf(device);
-    return heatOf(blocks.get(job.block), job.against === undefined ? undefined : blocks.get(job.against), job);
+  async heat(job, { device }) {
+    const against = job.against === undefined ? undefined : await blockOf(device, job.against);
+    return heatOf(blocksOf(device).get(job.block), against, job);
   },
 
   async statistics(job, { device }, checkpoint) {
@@ -40,12 +41,14 @@ export const memoryJobs: Handlers<MemoryJobs> = {
     return results;
   },
 
-  difference(job, { device }, checkpoint) {
+  async difference(job, { device }, checkpoint) {
+    const against = await blockOf(device, job.against);
     const [block, part] = open(device, job);
-    return differenceOf(block, blocksOf(device).get(job.against), part, () => checkpoint('Comparing', 0));
+    return differenceOf(block, against, part, () => checkpoint('Comparing', 0));
   },
 
   async edit(job, { device }) {
+    forgetRearranged(device);
     await edit(blocksOf(device).get(job.block), job);
     return null;
   },
@@ -53,6 +56,7 @@ export const memoryJobs: Handlers<MemoryJobs> = {
   holdings({ release }, { device }) {
     const blocks = blocksOf(device);
     for (const block of release) blocks.release(block);
+    if (release.length > 0) forgetRearranged(device);
     return blocks.ids;
   },
 
@@ -63,8 +67,8 @@ export const memoryJobs: Handlers<MemoryJobs> = {
     return null;
   },
 
-  recordDispatch(job, engine, checkpoint) {
-    const [kernel] = chooseKernels(job);
-    return recordDispatch(engine.rig(checkpoint), job.source, planWith(kernel!, job.guesses));
+  async recordDispatch(job, engine, checkpoint) {
+    using runs = await Runs.open(engine.device, job);
+    return await recordDispatch(engine.device, await runs.named(engine.rig(checkpoint), job.name));
   },
 };

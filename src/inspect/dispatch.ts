@@ -1,51 +1,51 @@
 import { encodePass } from '../device/dispatch.ts';
 import { submit } from '../device/submit.ts';
-import { misfitOf } from '../kernel/bench/fit.ts';
+import type { Run } from '../kernel/bench/bench.ts';
 import { Inputs } from '../kernel/bench/inputs.ts';
-import { compileGuard, probe } from '../kernel/bench/probe.ts';
-import type { Rig } from '../kernel/bench/rig.ts';
-import { FIRST_SCALE } from '../kernel/bench/size.ts';
-import { compileModule, compilePipeline } from '../kernel/compile.ts';
-import { GpuMemoryError } from '../layout/errors.ts';
-import type { Kernel } from '../plan/kernels.ts';
-import { planRun, type RunPlan } from '../plan/plan.ts';
-import type { Guess } from '../protocol/results.ts';
+import { u32 } from '../layout/builtins.ts';
+import { Layout } from '../layout/layout.ts';
+import { type ElementType, scalar, type ScalarName, vec } from '../layout/types.ts';
+import { bytesOfTexture, type TexturePlan } from '../plan/textures.ts';
 import { type AllocationReport, type BlockId, type Recording, wholeOf } from '../protocol/snapshots.ts';
 import { blocksOf } from './blocks.ts';
 
-/** No device runs more than 2^36 invocations. */
-const MAX_SCALE = 36;
-
-/** The plan that a benchmark settled on, found by its guesses. With none, the smallest. */
-export function planWith(kernel: Kernel, guesses?: readonly Guess[]): RunPlan {
-  for (let scale = FIRST_SCALE; scale <= MAX_SCALE; scale += 2) {
-    const plan = planRun(kernel, scale);
-    if (!guesses || JSON.stringify(plan.guesses) === JSON.stringify(guesses)) return plan;
-  }
-  throw new GpuMemoryError('The kernel has changed since that run. Benchmark it again.');
+/** A buffer or a texture of a run. */
+interface Resource extends Pick<AllocationReport, 'name' | 'bytes' | 'layout' | 'offset'> {
+  readonly writes: boolean;
+  copyTo(block: BlockId): Promise<void>;
 }
 
-/** A kernel's buffers before and after one dispatch. One that the kernel never writes has one block for both. */
-export async function recordDispatch(rig: Rig, source: string, plan: RunPlan): Promise<Recording> {
-  const { device } = rig;
-  const { entry } = plan.kernel;
-  const misfit = misfitOf(device, plan);
-  if (misfit) throw misfit;
-  const pipeline = await compilePipeline(device, await compileModule(device, source), entry, plan.overrides);
-  {
-    // On inputs of its own: a trial leaves its writes behind.
-    using trial = await Inputs.create(device, plan);
-    await probe(rig, await compileGuard(device, entry, plan.overrides), trial);
-  }
-
-  rig.checkpoint(`Copying the buffers of ${entry.name}`, 0.5);
+/** A kernel's buffers and textures before and after one dispatch. One that it never writes has one block for both. */
+export async function recordDispatch(device: GPUDevice, { plan, pipeline }: Run): Promise<Recording> {
   using inputs = await Inputs.create(device, plan);
   const blocks = blocksOf(device);
+  const buffers = plan.buffers.map(({ report: { name, bytes, layout, offset }, writes }): Resource => ({
+    ...{ name, bytes, layout, offset, writes },
+    copyTo: (block) => blocks.write(block, 0, inputs.bound.get(name)!),
+  }));
+  // WebGPU cannot copy a multisampled texture.
+  const textures = plan.textures
+    .filter(({ multisampled }) => !multisampled)
+    .map((texture): Resource => {
+      const { name, size, bytesPerRow, writes } = texture;
+      const [width, height, depth] = size;
+      const layout = new Layout(texelType(texture.format), depth > 1 ? [depth, height, width] : [height, width], {
+        pitch: bytesPerRow,
+      });
+      const copyTo = (block: BlockId): Promise<void> =>
+        submit(device, (encoder) => {
+          const rows = { buffer: blocks.get(block).buffer, bytesPerRow, rowsPerImage: height };
+          encoder.copyTextureToBuffer(inputs.resources.get(name) as { texture: GPUTexture }, rows, [...size]);
+        });
+      return { name, bytes: bytesOfTexture(texture), layout: layout.toJSON(), offset: 0, writes, copyTo };
+    });
+  const resources = [...buffers, ...textures];
+
   async function keep(earlier: Record<number, BlockId> = {}): Promise<Record<number, BlockId>> {
     const kept = { ...earlier };
-    for (const [id, { report, writes }] of plan.buffers.entries()) {
-      if (kept[id] && !writes) continue;
-      await blocks.write((kept[id] = blocks.create(report.name, report.bytes)), 0, inputs.bound.get(report.name)!);
+    for (const [id, resource] of resources.entries()) {
+      if (!kept[id] || resource.writes)
+        await resource.copyTo((kept[id] = blocks.create(resource.name, resource.bytes)));
     }
     return kept;
   }
@@ -53,7 +53,7 @@ export async function recordDispatch(rig: Rig, source: string, plan: RunPlan): P
   await submit(device, (encoder) => encodePass(encoder, [inputs.dispatch(pipeline)]));
   const after = await keep(before);
 
-  const allocations = plan.buffers.map(({ report: { name, bytes, layout, offset } }, id): AllocationReport => ({
+  const allocations = resources.map(({ name, bytes, layout, offset }, id): AllocationReport => ({
     id,
     name,
     space: 'device',
@@ -62,11 +62,17 @@ export async function recordDispatch(rig: Rig, source: string, plan: RunPlan): P
     offset,
   }));
   const values = allocations.map(wholeOf);
-  return {
-    allocations,
-    snapshots: [
-      { label: 'Before', values, blocks: before },
-      { label: 'After', values, blocks: after },
-    ],
-  };
+  const snapshots = [
+    { label: 'Before', values, blocks: before },
+    { label: 'After', values, blocks: after },
+  ];
+  return { allocations, snapshots };
+}
+
+/** A texel as it is stored: a normalised channel is an integer, and channels that share a word stay in it. */
+function texelType(format: TexturePlan['format']): ElementType {
+  const [, channels, bits, kind] = /^(r|rg|rgba|bgra|depth)(8|16|32)([usf])/.exec(format) ?? [];
+  if (!channels) return u32;
+  const lane = scalar(`${kind === 's' ? 'i' : kind}${bits}` as ScalarName);
+  return channels.length === 2 || channels.length === 4 ? vec(channels.length, lane) : lane;
 }

@@ -1,7 +1,6 @@
 import type { LayoutData } from '../layout/layout.ts';
 import type { ScalarType } from '../layout/types.ts';
-import type { BenchJob } from './bench.ts';
-import type { Guess } from './results.ts';
+import type { NamedRun } from './bench.ts';
 import type { BlockId, Capture, Recording, SourceLine } from './snapshots.ts';
 
 /** Some bytes of a block, read as an array. */
@@ -11,6 +10,9 @@ export interface Region {
   readonly layout: LayoutData;
 }
 
+/** A block, or the elements of `from` laid out as those of `like` are. Both have the same number of bytes. */
+export type Source = BlockId | { readonly from: Region; readonly like: Region };
+
 /** One scalar of each element. */
 export interface Field {
   readonly type: ScalarType;
@@ -19,7 +21,7 @@ export interface Field {
 
 /** Rows of bytes. Those past the end of the block read as 0. */
 export interface Rows {
-  readonly block: BlockId;
+  readonly block: Source;
   readonly offset: number;
   readonly pitch: number;
   readonly rows: number;
@@ -51,7 +53,7 @@ export type Reduction = 'mean' | 'min' | 'max';
 export interface HeatJob {
   readonly block: BlockId;
   /** The block whose differing bytes are marked. */
-  readonly against?: BlockId;
+  readonly against?: Source;
   readonly plane: Plane;
   readonly fields: readonly Field[];
   readonly reduction: Reduction;
@@ -105,13 +107,8 @@ export interface WindowJobs {
   heat(job: HeatJob): HeatTile[];
   /** One for each field. */
   statistics(job: Region & { readonly fields: readonly Field[] }): Statistics[];
-  difference(job: Region & { readonly against: BlockId }): Difference;
+  difference(job: Region & { readonly against: Source }): Difference;
   edit(job: Edit): null;
-}
-
-export interface DispatchJob extends BenchJob {
-  /** Those of the benchmarked run, so that this dispatch is of the same size. */
-  readonly guesses?: readonly Guess[];
 }
 
 export interface MemoryJobs extends WindowJobs {
@@ -123,7 +120,7 @@ export interface MemoryJobs extends WindowJobs {
   /** Its elements, packed tight. */
   readRegion(job: Region): ArrayBuffer;
   /** A kernel's buffers before and after one dispatch. */
-  recordDispatch(job: DispatchJob): Recording;
+  recordDispatch(job: NamedRun): Recording;
 }
 
 export interface MemoryState {

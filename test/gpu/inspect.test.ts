@@ -7,8 +7,6 @@ import { Blocks, blocksOf, ExpiredError } from '../../src/inspect/blocks.ts';
 import { Recorder } from '../../src/inspect/recorder.ts';
 import { MiB } from '../../src/layout/arithmetic.ts';
 import { readValue } from '../../src/layout/values.ts';
-import { chooseKernels } from '../../src/plan/kernels.ts';
-import { planRun } from '../../src/plan/plan.ts';
 import { Mark, TILE } from '../../src/protocol/memory.ts';
 import { testDevice } from '../support/device.ts';
 
@@ -277,11 +275,36 @@ buffers: { from_: { fill: iota }, to: { fill: 1 } }
 @group(0) @binding(0) var<storage, read> from_: array<u32>;
 @group(0) @binding(1) var<storage, read_write> to: array<u32>;
 @compute @workgroup_size(64) fn add(@builtin(global_invocation_id) id: vec3u) { to[id.x] += from_[id.x]; }`;
-  const { guesses } = planRun(chooseKernels({ source })[0], 12);
-  const { allocations, snapshots } = await run('recordDispatch', { source, guesses });
+  const { allocations, snapshots } = await run('recordDispatch', { source, name: 'add', scale: 12 });
   expect(allocations.map(({ layout }) => layout.shape)).toEqual([[4096], [4096]]);
   const [before, after] = snapshots.map(({ blocks }) => blocks);
   expect(after[0]).toBe(before[0]);
   expect([...new Uint32Array(await read(before[1], 4 * 4094, 8))]).toEqual([1, 1]);
   expect([...new Uint32Array(await read(after[1], 4 * 4094, 8))]).toEqual([4095, 4096]);
+});
+
+test('a dispatch is recorded with its textures', async () => {
+  const source = `/* gpumem
+workgroups: [3, 2]
+buffers: { image: { shape: [2, 3] } }
+*/
+@group(0) @binding(0) var image: texture_storage_2d<rgba8unorm, write>;
+@compute @workgroup_size(1) fn paint(@builtin(global_invocation_id) id: vec3u) { textureStore(image, id.xy, vec4f(f32(id.y), 0, 0.2, 1)); }`;
+  const { allocations, snapshots } = await run('recordDispatch', { source, name: 'paint' });
+  expect(allocations[0].layout).toMatchObject({ type: { name: 'vec4<u8>' }, shape: [2, 3], pitches: [256, 4] });
+  expect([...new Uint8Array(await read(snapshots[1].blocks[0], 256 + 8, 4))]).toEqual([255, 0, 51, 255]);
+});
+
+test('arrays at different pitches are compared element by element', async () => {
+  const region = async (values, offset, layout) => ({
+    block: await blockOf(Float32Array.from(values)),
+    offset,
+    layout: layout.toJSON(),
+  });
+  const like = await region([1, 2, 9, 3, 4, 9], 0, new Layout(f32, [2, 2], { pitch: 12 }));
+  const from = await region([7, 1, 2, 3, 5], 4, new Layout(gpu.vec2f, [2]));
+  const difference = () => run('difference', { ...like, against: { from, like } });
+  expect(await difference()).toMatchObject({ elements: { count: 1, first: 18 }, padding: { count: 0 } });
+  await run('edit', { block: from.block, offset: 16, type: f32, text: '4' });
+  expect((await difference()).elements.count).toBe(0);
 });

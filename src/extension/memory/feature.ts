@@ -44,17 +44,18 @@ export function memoryFeature(services: Services): Feature<MemoryRequests> {
 
   /** From the text that was benchmarked, whatever has been typed since. */
   function exploreRun(id: string): unknown {
-    const found = results.find(id);
-    if (!found) return;
-    const { shader } = found.shader;
-    const { entry, guesses } = found.run.result;
-    const job: Parameters<typeof capture>[1] = {
-      title: `Buffers of ${entry}`,
-      shader,
-      run: (engine, options) => engine.run('recordDispatch', { ...shader.job(), entry, guesses }, options),
-    };
+    const { replay, run } = results.find(id) ?? {};
+    if (!replay || !run) return;
+    const { name } = run.result;
     const again = (): unknown =>
-      capture({ id: `dispatch ${id}`, title: `${entry} · ${found.run.file}`, origin: 'dispatch' }, job, again);
+      capture(
+        { id: `dispatch ${id}`, title: `${name} · ${run.file}`, origin: 'dispatch' },
+        {
+          title: `Buffers of ${name}`,
+          run: (engine, options) => engine.run('recordDispatch', { ...replay, name }, options),
+        },
+        again,
+      );
     return again();
   }
 

@@ -2,6 +2,7 @@
 import { Layout } from '../../../src/layout/layout.ts';
 import type { Part } from '../../../src/layout/split.ts';
 import { sameType } from '../../../src/layout/types.ts';
+import type { Region, Source } from '../../../src/protocol/memory.ts';
 import type { AllocationReport, Capture, SnapshotReport, ValueReport } from '../../../src/protocol/snapshots.ts';
 import type { Box } from './surface.ts';
 
@@ -39,6 +40,25 @@ export function partFor(value: ValueReport, allocation: AllocationReport): Part 
   const inside = isArray ? boxIn(parent, value) : sameType(value.type, parent.layout.type);
   if (inside || value.shape.includes(0)) return parent;
   return { layout: Layout.fromJSON(value), offset: value.target!.offset };
+}
+
+/** A value's elements in a snapshot. */
+export const regionIn = ({ blocks }: SnapshotReport, { type, shape, pitches, target }: ValueReport): Region => ({
+  block: blocks[target!.allocation]!,
+  offset: target!.offset,
+  layout: { type, shape, pitches },
+});
+
+/** The bytes that one array is compared with, to compare it with another. Undefined where their sizes differ. */
+export function comparable(like: Region, from: Region): Source | undefined {
+  const [ours, theirs] = [like, from].map(({ layout }) => Layout.fromJSON(layout)) as [Layout, Layout];
+  if (ours.count * ours.stride !== theirs.count * theirs.stride) return undefined;
+  const sameRows = [ours, theirs].map(({ shape, pitches }) =>
+    [shape.slice(0, -1), pitches.getPitches().slice(0, -1)].join(),
+  );
+  const alike =
+    like.offset === from.offset && (sameRows[0] === sameRows[1] || (ours.isContiguous && theirs.isContiguous));
+  return alike ? from.block : { from, like };
 }
 
 /** A name pinned to a byte, or around a box. */

@@ -1,10 +1,17 @@
 import { batch, computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
 import type { NamedField } from '../../../src/layout/fields.ts';
 import type { Part } from '../../../src/layout/split.ts';
-import type { MemorySubject, Reduction, Region, SnapshotPlace, Statistics } from '../../../src/protocol/memory.ts';
+import type {
+  MemorySubject,
+  Reduction,
+  Region,
+  SnapshotPlace,
+  Source,
+  Statistics,
+} from '../../../src/protocol/memory.ts';
 import { type BlockId, type Capture, type ValueReport } from '../../../src/protocol/snapshots.ts';
 import type { Store } from '../store.ts';
-import { chooseValue, markersOf, partFor } from './choice.ts';
+import { chooseValue, comparable, markersOf, partFor, regionIn } from './choice.ts';
 import { Palette, type ScaleName } from './colours.ts';
 import { Cursor } from './cursor.ts';
 import { AS_IT_IS, type Recast, recast } from './recast.ts';
@@ -20,6 +27,8 @@ export interface Baseline {
   readonly place: SnapshotPlace;
   readonly label: string;
   readonly block: BlockId;
+  /** Undefined where it cannot be compared. */
+  readonly source?: Source;
 }
 
 /** How the user looks at one value. It lasts from snapshot to snapshot, and from run to run. */
@@ -90,7 +99,7 @@ export class Explorer {
     (this.capture.value?.snapshots ?? []).flatMap(({ label, blocks }, snapshot): Baseline[] => {
       const block = blocks[this.allocation.value?.id ?? -1];
       return block && snapshot !== this.step.value
-        ? [{ place: { capture: this.capture.value!.id, snapshot }, label, block }]
+        ? [{ place: { capture: this.capture.value!.id, snapshot }, label, block, source: block }]
         : [];
     }),
   );
@@ -101,11 +110,11 @@ export class Explorer {
     return this.baselineAt(wanted, wanted.value);
   });
   readonly #against = computed(() => {
-    const block = this.baseline.value?.block;
-    return block && !this.expired.value.has(block) ? block : undefined;
+    const baseline = this.baseline.value;
+    return baseline && !this.expired.value.has(baseline.block) ? baseline.source : undefined;
   });
   readonly #revision = computed(() =>
-    [this.block.value, this.#against.value].map((id) => this.#edits.value[id!]).join(),
+    [this.block.value, this.baseline.value?.block].map((id) => this.#edits.value[id!]).join(),
   );
 
   /** Whether the first three fields could be a colour. */
@@ -223,10 +232,12 @@ export class Explorer {
       return this.baselines.value.find((baseline) => baseline.place.snapshot === step);
     }
     const snapshot = capture?.snapshots[step];
-    const target = snapshot?.values.find((value) => value.name === name)?.target;
-    if (!capture || !snapshot || !target) return undefined;
-    const label = `${name === this.value.value?.name ? '' : `${name} of `}${capture.title}, ${snapshot.label}`;
-    return { place: { capture: capture.id, snapshot: step }, label, block: snapshot.blocks[target.allocation]! };
+    const [ours, theirs] = [this.value.value, snapshot?.values.find((value) => value.name === name)];
+    if (!capture || !snapshot || !ours?.target || !theirs?.target) return undefined;
+    const from = regionIn(snapshot, theirs);
+    const source = comparable(regionIn(this.snapshot.value!, ours), from);
+    const label = `${name === ours.name ? '' : `${name} of `}${capture.title}, ${snapshot.label}`;
+    return { place: { capture: capture.id, snapshot: step }, label, block: from.block, source };
   }
 
   /** Writes one field of the element under the cursor. Gives the reason if it cannot. */

@@ -96,6 +96,7 @@ function Findings({ explorer }: { explorer: Explorer }): JSX.Element {
           {Object.values(difference).every(({ count }) => count === 0) && <Finding>no byte has changed</Finding>}
         </>
       )}
+      {baseline && !baseline.source && <Finding>no changes shown: “{baseline.label}” is of another size</Finding>}
       {baseline && explorer.expired.value.has(baseline.block) && !explorer.isExpired.value && (
         <Finding>no changes shown: “{baseline.label}” has expired</Finding>
       )}

@@ -108,18 +108,15 @@ export function Timeline({ explorer }: { explorer: Explorer }): JSX.Element {
   );
 }
 
-/** Offers this capture's other snapshots, and the last one of any other capture with a value of the same name or size. */
+/** Offers this capture's other snapshots, and any array of the same size in the last one of another capture. */
 function Comparison({ explorer }: { explorer: Explorer }): JSX.Element | null {
-  const [wanted, baseline, bytes] = [
-    explorer.compareWith.value,
-    explorer.baseline.value,
-    explorer.allocation.value?.bytes,
-  ];
-  const elsewhere = explorer.captures.value.flatMap(({ id, snapshots, allocations }) =>
-    (id === explorer.capture.value!.id ? [] : (snapshots.at(-1)?.values ?? [])).flatMap(({ name, kind, target }) => {
+  const [wanted, baseline] = [explorer.compareWith.value, explorer.baseline.value];
+  const others = explorer.captures.value.filter((capture) => capture !== explorer.capture.value);
+  const elsewhere = others.flatMap(({ id, snapshots }) =>
+    (snapshots.at(-1)?.values ?? []).flatMap(({ name }) => {
       const place = { capture: id, snapshot: -1, value: name };
-      const isAlike = kind === 'Pointer' && target && allocations[target.allocation]!.bytes === bytes;
-      return isAlike ? [{ ...explorer.baselineAt(place, name)!, place }] : [];
+      const found = explorer.baselineAt(place, name);
+      return found?.source ? [{ ...found, place }] : [];
     }),
   );
   const baselines = [...explorer.baselines.value, ...elsewhere];
