@@ -80,6 +80,11 @@ test.for([
   ['dst[i] = i; storageBarrier(); own[0] = dst[i ^ 1];', []],
   ['dst[i] = i; storageBarrier(); own[0] = dst[i ^ 8];', ['error race dst[i ^ 8] & dst[i]']],
   ['if (lane < 2) { pair[lane] = 1; }', ['error race pair[lane]']],
+  ['if (lane < 4) { grid[lane] = array(i, i, i, i); } dst[i] = grid[1][3];', ['error race grid[1][3] & grid[lane]']],
+  [
+    'if (lane > 0) { tile[lane] = i; } let v = tile[0 + lane / 7 * 6]; dst[i] = select(0, v, lane < 7);',
+    ['warning race tile[0 + lane / 7 * 6] & tile[lane]'],
+  ],
   ['flag += 1;', ['error race flag']],
   ['dst[atomicAdd(&count, 1)] = i;', []],
   ['textureStore(image, vec2(lane, 0), vec4(i));', ['error race textureStore(image, vec2(lane, 0), vec4(i))']],

@@ -35,10 +35,9 @@ export class Bounds implements Probe {
 
   readonly onVerdict = (site: Site): string => {
     if (!this.#tallies.has(site)) return '';
-    const at = this.#tallies.at(site, `u32(discarded) * ${DISCARDED}u + u32(place.fault == 0u) * ${IN_BOUNDS}u`);
-    return `if (place.fault != 0u || ${this.#inPadding(site) ?? false}) {
-  $tally(${at}, vec3u(place.fault, select(place.index, place.offset, place.fault == 0u), place.bound));
-}`;
+    const kind = `u32(discarded) * ${DISCARDED}u + u32(place.fault == 0u) * ${IN_BOUNDS}u`;
+    const details = 'vec3u(place.fault, select(place.index, place.offset, place.fault == 0u), place.bound)';
+    return `if (place.fault != 0u || ${this.#inPadding(site) ?? false}) { ${this.#tallies.note(site, kind, details)} }`;
   };
 
   async read(session: Session): Promise<(Overrun | PaddingAccess)[]> {

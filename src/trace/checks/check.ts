@@ -8,9 +8,7 @@ import type { Target } from '../target.ts';
 import { Bounds } from './bounds.ts';
 import type { Fault, Race } from './faults.ts';
 import { Races } from './races.ts';
-import { TALLY } from './tallies.ts';
-
-const tallying = { declarations: TALLY };
+import { tallying } from './tallies.ts';
 
 export interface Checked {
   readonly faults: readonly Fault[];

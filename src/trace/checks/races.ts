@@ -3,7 +3,7 @@ import type { Problem } from '../../layout/errors.ts';
 import type { ElementType } from '../../layout/types.ts';
 import { formatNumber } from '../../layout/units.ts';
 import { spanOf } from '../../wgsl/shader.ts';
-import { forEachPart, partsOf } from '../parts.ts';
+import { forEachPart, partsOf, spacingOf } from '../parts.ts';
 import type { Region, Regions } from '../regions.ts';
 import { isAtomic, type Site, writes } from '../rewrite/accesses.ts';
 import type { Probe } from '../rewrite/hooks.ts';
@@ -11,7 +11,7 @@ import type { Variable } from '../rewrite/references.ts';
 import type { Pass, Session } from '../session.ts';
 import type { Target } from '../target.ts';
 import type { Race } from './faults.ts';
-import { MAX_EPOCH_BITS, SHADOW } from './shadow.ts';
+import { ACROSS, DISCARDED, MAX_EPOCH_BITS, shadowCode, WRITE_WRITE } from './shadow.ts';
 import { Tallies } from './tallies.ts';
 
 /** Shadows for 2^26 elements. Larger buffers are checked a window at a time. */
@@ -19,9 +19,6 @@ const MAX_SHADOW_BYTES = 512 * MiB;
 /** The shadows of workgroup memory are reused by each slice of a dispatch. */
 const MAX_SLICE_BYTES = 32 * MiB;
 const MAX_EPOCH_PASSES = 64;
-
-/** A tally's kind is one of the first three, plus `ACROSS`. */
-const [READ_WRITE, WRITE_WRITE, DISCARDED, ACROSS] = [0, 1, 2, 3];
 
 const EPOCHS: Partial<Record<string, string>> = { workgroup: '$epoch.x', storage: '$epoch.y', texture: '$epoch.z' };
 
@@ -43,13 +40,14 @@ interface Watched {
 
 /** Finds pairs of accesses that nothing orders. See shadow.ts. */
 export class Races implements Probe {
-  readonly declarations = SHADOW;
+  readonly declarations: string;
+  readonly atExit: string;
   /** The first epoch that is checked, and then each variable's window: its first cell, how many, and their shadow. */
   readonly settings: number;
   readonly untraced: Problem[] = [];
   readonly #watched: Watched[] = [];
   readonly #tallies: Tallies<Site>;
-  /** The last epoch that a pass left out, and then a flag for each site whose racing stores differed. */
+  /** The last epoch, if one pass cannot hold them all, and then a flag for each site whose racing stores differed. */
   readonly #flags: Region;
   readonly #shadow: Region;
   readonly #perSlice?: Pass['perSlice'];
@@ -74,6 +72,10 @@ export class Races implements Probe {
     const sites = this.#watched.flatMap((it) => it.sites);
     this.#tallies = new Tallies(regions, sites, 2 * ACROSS);
     this.#flags = regions.take(1 + target.accesses.sites.length);
+    this.declarations = shadowCode(this.#laneBits, this.#epochBits, comparesValues);
+    this.atExit = [...new Set(this.#watched.map(({ variable }) => EPOCHS[variable.space]))]
+      .map((epoch) => `if (${epoch} >= ${2 ** this.#epochBits}u) { atomicMax(&$words[${this.#flags.at}], ${epoch}); }`)
+      .join('\n');
 
     const words = (inWorkgroup: boolean): number =>
       sum(this.#watched.filter((it) => isInWorkgroup(it) === inWorkgroup).map((it) => it.cells * it.words));
@@ -90,46 +92,26 @@ export class Races implements Probe {
     if (!this.#tallies.has(site)) return '';
     const number = this.#watched.findIndex(({ variable }) => variable === site.variable);
     const watched = this.#watched[number]!;
-    const { sites, reads, bits, grain, words } = watched;
+    const { sites, reads, bits, grain } = watched;
     const { form, reference, type } = site.access;
-    const stores = writes(site) && form !== 'update';
     const window = `$settings.tool[${1 + number}]`;
     const slice = isInWorkgroup(watched) ? `($group - $limits.y) * ${window}.w` : '0u';
-
-    const parts = forEachPart(
-      stores ? type : this.target.typeAt(site),
-      'place.offset',
-      'value',
-      (part, offset, value) => {
-        // To touch a component is to touch its vector.
-        const start = reference.vector ? `(${offset}) & ~${reference.vector.align - 1}u` : offset;
-        const meet = (word: number, epoch: string, owner: string, ownerBits: number, kind: number): string => `
-  let met = $meet(at + ${word}u, visit, ${epoch}, ${owner}, ${ownerBits}u);
-  if (met.x != 0u) {
-    let kind = select(${writes(site) ? `u32(met.x > ${reads}u)` : `${READ_WRITE}u`}, ${DISCARDED}u, discarded);
-    $tally(${this.#tallies.at(site, `kind + ${kind}u`)}, vec3u(met.x, ${offset}, 0u));
-  }
-  ${this.comparesValues && writes(site) ? compare(word + 1, epoch) : ''}`;
-        const compare = (word: number, epoch: string): string => {
-          const [hash, differs] = stores ? [hashOf(part, offset, value), 0] : ['0u', 2];
-          return `if ($clash(at + ${word}u, ${epoch}, ${hash}, u32(met.x > ${reads}u) | ${differs}u)) {
-    atomicStore(&$words[${this.#flags.at + 1 + site.id}], 1u);
-  }`;
-        };
-        const within = `
-  let epoch = ${EPOCHS[site.variable.space]} - $settings.tool[0].x;
-  if (epoch < ${2 ** this.#epochBits}u) { ${meet(0, 'epoch', '$lane', this.#laneBits, 0)} }
-  else if (i32(epoch) > 0) { atomicMax(&$words[${this.#flags.at}], ${EPOCHS[site.variable.space]}); }`;
-        // Once two workgroups have been here, any write races with one of them, and their epochs do not compare.
-        const across = `${meet(words / 2, '0u', '$group', 32 - 2 * bits, ACROSS)} if (met.y == 0u) { ${within} }`;
-        return `{
-  let cell = (${start}) / ${grain}u - ${window}.x;
-  let at = ${window}.z + ${slice} + cell * ${words}u;
-  if (cell < ${window}.y) { ${isInWorkgroup(watched) ? within : across} }
+    const shadow = `$Shadow(${window}.xyz + vec3u(0u, 0u, ${slice}), ${grain}u, ${!isInWorkgroup(watched)}, ${reads}u, ${bits}u)`;
+    const epoch = `${EPOCHS[site.variable.space]} - $settings.tool[0].x`;
+    const visit = `$Visit(${sites.indexOf(site) + 1}u, ${epoch}, !discarded, hash, ${this.#flags.at + 1 + site.id}u)`;
+    // To touch a component is to touch its vector.
+    const whole = reference.vector ?? this.target.typeAt(site);
+    const start = reference.vector ? `place.offset & ~${whole.align - 1}u` : 'place.offset';
+    // The limits end in a zero that the compiler cannot see, which keeps it from unrolling the loop over the parts.
+    const step = spacingOf(whole) ? `${spacingOf(whole)}u + $limits.w` : `${whole.size}u`;
+    const isHashed = this.comparesValues && writes(site) && form !== 'update';
+    return `if (place.fault == 0u) {
+  var hash = 0u;
+  ${isHashed ? `hash = $hash(place.offset + 1u); ${forEachPart(type, '0u', 'value', mixIn)} hash |= 1u;` : ''}
+  let start = ${start};
+  let found = $watch(${shadow}, ${visit}, start, start + ${whole.size}u, ${step});
+  if (found.x != 0u) { ${this.#tallies.note(site, 'found.z', 'found')} }
 }`;
-      },
-    );
-    return `if (place.fault == 0u) { let visit = $Visit(${sites.indexOf(site) + 1}u, ${reads}u, ${bits}u, !discarded); ${parts} }`;
   };
 
   /** Runs as many passes as it takes to cover every cell and epoch. */
@@ -225,11 +207,11 @@ export class Races implements Probe {
 
 const isInWorkgroup = ({ variable }: Watched): boolean => variable.space === 'workgroup';
 
-/** WGSL for a hash of a scalar or a vector and of where it goes, so that two components of one vector differ. */
-function hashOf(type: ElementType, offset: string, value: string): string {
+/** WGSL that mixes a scalar or a vector into `hash`. */
+function mixIn(type: ElementType, _: string, value: string): string {
   const lanes = type.kind === 'vector' ? Array.from({ length: type.length! }, (_, i) => `${value}[${i}]`) : [value];
-  const { name } = 'element' in type ? type.element : type;
-  const bits = (lane: string): string =>
-    name === 'f32' || name === 'f16' ? `bitcast<u32>(f32(${lane}))` : `u32(${lane})`;
-  return lanes.reduce((hash, lane) => `$hash(${hash} ^ ${bits(lane)})`, `$hash(${offset} + 1u)`);
+  const isFloat = ('element' in type ? type.element : type).name.startsWith('f');
+  return lanes
+    .map((lane) => `hash = $hash(hash ^ ${isFloat ? `bitcast<u32>(f32(${lane}))` : `u32(${lane})`});`)
+    .join(' ');
 }

@@ -1,4 +1,5 @@
 import { countAt, type Region, type Regions } from '../regions.ts';
+import type { Probe } from '../rewrite/hooks.ts';
 import type { Session } from '../session.ts';
 
 /** An invocation is kept only if it is the lowest so far, which happens about ln(n) times in n. */
@@ -6,7 +7,7 @@ const WITNESSES = 24;
 const TALLY_WORDS = 4 + 4 * WITNESSES;
 
 /** A tally's words: its count in two, the lowest invocation inverted, how many witnesses there are, and those. */
-export const TALLY = /* wgsl */ `
+const TALLY = /* wgsl */ `
 fn $tally(at: u32, details: vec3u) {
   $add(at, 1u);
   if (atomicMax(&$words[at + 2u], ~$invocation) < ~$invocation) {
@@ -17,6 +18,12 @@ fn $tally(at: u32, details: vec3u) {
     }
   }
 }`;
+
+/** Lets the other probes note a fault. An access tallies one at most, so that its code has one `$tally`. */
+export const tallying: Probe = {
+  declarations: TALLY,
+  around: (code) => `var noted: vec4u;\n${code}\nif (noted.x != 0u) { $tally(noted.x, noted.yzw); }`,
+};
 
 export interface Tally<Key> {
   readonly key: Key;
@@ -45,9 +52,10 @@ export class Tallies<Key> {
     return this.#numbers.has(key);
   }
 
-  /** WGSL for the first argument of `$tally`. */
-  at(key: Key, kind = '0u'): string {
-    return `${this.region.at + this.#numbers.get(key)! * this.kinds * TALLY_WORDS}u + (${kind}) * ${TALLY_WORDS}u`;
+  /** WGSL that notes a fault, unless the access has one. `details` is a `vec3u`. */
+  note(key: Key, kind: string, details: string): string {
+    const first = this.region.at + this.#numbers.get(key)! * this.kinds * TALLY_WORDS;
+    return `noted = select(noted, vec4u(${first}u + (${kind}) * ${TALLY_WORDS}u, ${details}), noted.x == 0u);`;
   }
 
   /** Those that counted anything. */

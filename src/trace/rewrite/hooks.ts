@@ -17,6 +17,8 @@ export interface Probe {
   readonly onVerdict?: (site: Site) => string;
   /** The same, but never with a barrier since the access. */
   readonly onPromptVerdict?: (site: Site) => string;
+  /** Wraps all the code for one site in one hook. */
+  readonly around?: (code: string) => string;
   readonly atExit?: string;
 }
 
@@ -35,6 +37,7 @@ export function combine(regions: Regions, probes: readonly Probe[]): Instrument 
     onAccess: (site) => all((probe) => probe.onAccess?.(site)),
     onVerdict: (site) => all((probe) => probe.onVerdict?.(site)),
     onPromptVerdict: (site) => all((probe) => probe.onPromptVerdict?.(site)),
+    around: (code) => probes.reduce((inner, probe) => probe.around?.(inner) ?? inner, code),
     atExit: all((probe) => probe.atExit),
   };
 }
@@ -112,8 +115,9 @@ export class Hooks {
   }
 
   #forEachSite(access: Access, code: (site: Site) => string): string {
+    const { around = (inner) => inner } = this.instrument;
     return (this.#sites.get(access) ?? [])
-      .map((site) => `if (place.variable == ${site.variable.id}u) {\n${code(site)}\n}`)
+      .map((site) => `if (place.variable == ${site.variable.id}u) {\n${around(code(site))}\n}`)
       .join('\n');
   }
 

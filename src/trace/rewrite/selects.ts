@@ -14,7 +14,7 @@ export interface Choice {
 export interface Choices {
   /** From the innermost. */
   readonly choices: readonly Choice[];
-  /** The value waits in a `let`, so a barrier may come between the load and the choice. */
+  /** The value waits in a `let`, and a barrier may come between the load and the choice. */
   readonly waits: boolean;
 }
 
@@ -35,7 +35,7 @@ export function choicesOf({ tree, references }: Accesses, access: Access): Choic
         const found = first && nearest(first);
         const inside = found?.call.arguments[found.operand];
         if (!inside || others.some(({ start }) => start < inside.start || start >= inside.end)) return undefined;
-        waits = true;
+        waits ||= tree.mayHoldBarrier({ start: parent.start, end: found.call.end });
         return found;
       }
       if (!parent.kind.endsWith('-expression')) return undefined;

@@ -1,4 +1,5 @@
 import type { DeclarationElem, FnElem, FunctionCallExpression, RefIdentElem } from 'wesl/core';
+import type { Span } from '../../layout/errors.ts';
 import type { EntryPoint } from '../../wgsl/shader.ts';
 import { calleeOf, childrenOf, descendantsOf, type Node } from '../../wgsl/syntax.ts';
 
@@ -9,6 +10,7 @@ export class Tree {
   readonly nodes: readonly Node[];
   readonly #parents = new Map<Node, Node>();
   readonly #uses = new Map<Node, RefIdentElem[]>();
+  #barriers?: Node[];
 
   constructor(private readonly entry: EntryPoint) {
     this.functions = entry.declarations.filter((node) => node.kind === 'fn');
@@ -35,10 +37,23 @@ export class Tree {
     return this.usesOf(fn).map((use) => this.#parents.get(use) as FunctionCallExpression);
   }
 
+  /** Whether some text has a barrier, or a call of the shader's own. */
+  mayHoldBarrier({ start, end }: Span): boolean {
+    const barrier = /Barrier$|^workgroupUniformLoad$/;
+    this.#barriers ??= this.nodes.filter(
+      (node) => node.kind === 'call-expression' && (this.#callsOwn(node) || barrier.test(calleeOf(node).originalName)),
+    );
+    return this.#barriers.some((node) => node.start >= start && node.end <= end);
+  }
+
   /** The name of the builtin function that a node calls, if it calls one. */
   builtinCalled(node: Node): string | undefined {
     if (node.kind !== 'call-expression') return undefined;
     const callee = calleeOf(node);
     return this.entry.shader.declarationOf(callee) ? undefined : callee.originalName;
+  }
+
+  #callsOwn(node: FunctionCallExpression): boolean {
+    return this.entry.shader.declarationOf(calleeOf(node))?.kind === 'fn';
   }
 }
