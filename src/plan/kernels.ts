@@ -46,7 +46,11 @@ export class Program {
       const source = path === undefined ? job.source : own(job.shaders, path);
       // The editor checks a run block with no other file at hand.
       if (source === undefined) return [];
-      if (!shaders.has(path)) shaders.set(path, blamePass(block, pass, source, () => requireWhole(new Shader(source))));
+      if (!shaders.has(path))
+        shaders.set(
+          path,
+          blamePass(block, pass, source, () => requireWhole(new Shader(source))),
+        );
       return { pass, entry: this.#entryOfPass(shaders.get(path)!, entry, pass) };
     });
     const strays = strayNames([...shaders.values()], block, passes.length === block.passes.length);
@@ -124,7 +128,9 @@ export class Program {
     const [found, another] = entryPoints.filter((entry) => entry.name === (name ?? entry.name));
     if (found && !another) return found;
     const names = namesOf(entryPoints);
-    const message = name ? noSuch('compute entry point', name, names) : `this pass needs an entry, one of: ${names.join(', ')}`;
+    const message = name
+      ? noSuch('compute entry point', name, names)
+      : `this pass needs an entry, one of: ${names.join(', ')}`;
     throw this.block.mistake(['passes', pass, 'entry'], message);
   }
 }
@@ -133,7 +139,7 @@ export class Program {
 export const holding = (kernel: Kernel, guesses: readonly Setting[]): Kernel => ({
   ...kernel,
   settings: kernel.settings.orElse(guesses),
-  held: guesses.filter(({ path }) => !kernel.settings.has(path)),
+  held: [...(kernel.held ?? []), ...guesses.filter(({ path }) => !kernel.settings.has(path))],
 });
 
 function requireWhole(shader: Shader): Shader {

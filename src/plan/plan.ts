@@ -1,3 +1,4 @@
+import { isFloat } from '../layout/values.ts';
 import type { Guess, Triple } from '../protocol/results.ts';
 import { settingName, settingText } from '../protocol/summary.ts';
 import type { Overrides } from '../wgsl/constants.ts';
@@ -38,7 +39,9 @@ export function planRun(kernel: Kernel, scale: number, { isRagged = false } = {}
   const shaping = { ...given, ...shapingOverrides(kernel, given) };
   const workgroupSize = entry.workgroupSize(shaping);
   if (!guessers.has(kernel)) guessers.set(kernel, new Guesser(entry, shaping));
-  const guessed = guessers.get(kernel)!.guess({ ...readGiven(kernel, workgroupSize, 2 ** scale), isRagged }, 2 ** scale);
+  const guessed = guessers
+    .get(kernel)!
+    .guess({ ...readGiven(kernel, workgroupSize, 2 ** scale), isRagged }, 2 ** scale);
   const record = new GuessRecord(guessed, 2 ** scale);
 
   const [x = 1, y = 1, z = 1] = guessed.workgroups;
@@ -96,8 +99,20 @@ export function planRun(kernel: Kernel, scale: number, { isRagged = false } = {}
 const heldGuessesOf = ({ held = [], entry, settings }: Kernel): Guess[] =>
   held.filter(
     (guess): guess is Guess =>
-      typeof guess.value !== 'string' && settings.has(guess.path) && entry.bindings.some(({ name }) => name === guess.path[1]),
+      typeof guess.value !== 'string' &&
+      settings.has(guess.path) &&
+      entry.bindings.some(({ name }) => name === guess.path[1]),
   );
+
+/** Settings that put one number in every array of integers that the run block leaves open. */
+export function integerFills({ kernel, buffers }: RunPlan, value: number): Guess[] {
+  const fills = buffers.flatMap(({ report: { name }, contents, reads }) => {
+    const isOpen = reads && !['fill', 'value', 'file'].some((key) => kernel.settings.has(['buffers', name, key]));
+    const runs = contents.filter(({ type, axes, lane }) => isOpen && !isFloat(type) && axes.length > 0 && !lane);
+    return runs.map(({ member }) => ['buffers', name, 'fill', ...member]);
+  });
+  return fills.map((path) => ({ path, value }));
+}
 
 /** How many invocations a ragged job lacks along each axis. */
 const RAGGED_BY = 3;

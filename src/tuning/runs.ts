@@ -65,14 +65,18 @@ export class Runs implements Disposable {
     if (!kernel) throw new GpuMemoryError(`the shader no longer has ${name}`);
     if (Object.keys(job.point ?? {}).length === 0) return this.of(rig, kernel);
     const written = await orRefusal(this.of(rig, kernel));
-    return this.prove(rig, this.at(kernel, job.point!, typeof written === 'string' ? undefined : written.plan), job.scale ?? FIRST_SCALE);
+    return this.prove(
+      rig,
+      this.at(kernel, job.point!, typeof written === 'string' ? undefined : written.plan),
+      job.scale ?? FIRST_SCALE,
+    );
   }
 
   /** A kernel at one point of its sweep. Guessed inputs stay those of `written`, unless the point itself changes them. */
   at(kernel: Kernel, point: Point, written: RunPlan | undefined): Kernel {
     const changed = this.program.at(kernel.name, point);
     const inputsOf = ({ settings: { values } }: Kernel): string => JSON.stringify([values.buffers, values.threads]);
-    const isFree = written && (written.scales || written.kernel.held);
+    const isFree = written && (written.scales || kernel !== written.kernel);
     return isFree && inputsOf(changed) === inputsOf(kernel) ? holding(changed, inputGuessesOf(written)) : changed;
   }
 

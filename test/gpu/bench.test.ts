@@ -128,6 +128,11 @@ describe('mistakes are marked', () => {
   });
 });
 
+test('where random integers make a loop endless, plainer ones are tried', async () => {
+  const chase = mapping('var at = src[i]; while (at != 0) { at = src[at] | 1; } dst[i] = at;', { type: 'u32' });
+  expect((await bench(withBlock('threads: 64\nloopBudget: 99', chase))).assumed).toContain('src.fill: 0');
+});
+
 test('one kernel that fails leaves the results of the others', async () => {
   const { results, failures } = await report(
     withBlock('workgroups: 1', COPY + mapping('', { name: 'huge', size: '9999', declare: false })),

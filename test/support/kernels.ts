@@ -92,6 +92,36 @@ export const KERNELS: Record<string, { source: string; assumed: string[] }> = {
     source: io() + main('8, 8', 'b[g.y * 16 + g.x] = a[g.y * 16 + g.x];'),
     assumed: ['workgroups: [2, 8]', 'a.length: 1024', 'b.length: 1024'],
   },
+  'a convolution with a stride and a dilation': {
+    source:
+      uniform('u', 'v', 'x', 'y', 'z') +
+      io() +
+      main(
+        '8, 8',
+        `var s = 0.0;
+         for (var k = 0u; k < p.z; k++) { let x = g.x * p.x + k * p.y; if (x < p.u) { s += a[g.y * p.u + x]; } }
+         b[g.y * p.v + g.x] = s;`,
+      ),
+    assumed: [
+      'workgroups: [8, 8]',
+      'p.u: 64',
+      'p.v: 64',
+      'p.x: 1',
+      'p.y: 1',
+      'p.z: 64',
+      'a.shape: [64, 64]',
+      'b.shape: [64, 64]',
+    ],
+  },
+  'a failure flag that one lane reads for all': {
+    source: `${uniform('u', 'v')} ${io()} var<workgroup> stop: u32;${main(
+      '64',
+      `if (l.x == 0) { stop = u32(p.u > p.v); }
+       if (workgroupUniformLoad(&stop) != 0) { if (g.x == 0) { b[0] = 0; } return; }
+       b[g.x] = a[g.x];`,
+    )}`,
+    assumed: ['workgroups: [64]', 'p.u: 0', 'p.v: 0', 'a.length: 4096', 'b.length: 4096'],
+  },
   'textures and a sampler': {
     source: `@group(0) @binding(0) var a: texture_2d<f32>; @group(0) @binding(1) var s: sampler;
       @group(1) @binding(0) var b: texture_storage_2d<rgba16float, write>;

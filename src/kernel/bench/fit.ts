@@ -10,10 +10,27 @@ const MAX_INVOCATIONS = 2 ** 36;
 const MAX_WORKGROUPS = 2 ** 31;
 
 /** Why this device cannot run a plan, if it cannot. */
-export function misfitOf(
-  { limits }: GPUDevice,
-  { kernel, workgroups, workgroupSize, buffers, textures }: RunPlan,
+export const misfitOf = ({ limits }: GPUDevice, plan: RunPlan): SourceError | undefined =>
+  gridMisfit(limits, plan) ?? bindingMisfit(limits, plan);
+
+function gridMisfit(
+  limits: GPUSupportedLimits,
+  { kernel, workgroups, workgroupSize }: RunPlan,
 ): SourceError | undefined {
+  const { entry, settings } = kernel;
+  const grid = `[${workgroups.join(', ')}] workgroups`;
+  const perAxis = limits.maxComputeWorkgroupsPerDimension;
+  let message;
+  if (Math.max(...workgroups) > perAxis)
+    message = `${grid} is past this device's limit of ${formatNumber(perAxis)} an axis`;
+  else if (product(workgroups) > Math.min(MAX_WORKGROUPS, MAX_INVOCATIONS / product(workgroupSize))) {
+    message = `${grid} is past the limit of 2^31 workgroups and 2^36 invocations`;
+  } else return undefined;
+  const key = ['workgroups', 'threads'].find((name) => settings.has([name]));
+  return key ? settings.mistake([key], message) : SourceError.at(entry.span, message);
+}
+
+function bindingMisfit(limits: GPUSupportedLimits, { kernel, buffers, textures }: RunPlan): SourceError | undefined {
   const { entry, settings } = kernel;
   const tooLarge = (name: string, message: string): SourceError =>
     settings.has(['buffers', name])
@@ -48,14 +65,5 @@ export function misfitOf(
     }
   }
 
-  const grid = `[${workgroups.join(', ')}] workgroups`;
-  const perAxis = limits.maxComputeWorkgroupsPerDimension;
-  let message;
-  if (Math.max(...workgroups) > perAxis)
-    message = `${grid} is past this device's limit of ${formatNumber(perAxis)} an axis`;
-  else if (product(workgroups) > Math.min(MAX_WORKGROUPS, MAX_INVOCATIONS / product(workgroupSize))) {
-    message = `${grid} is past the limit of 2^31 workgroups and 2^36 invocations`;
-  } else return undefined;
-  const key = ['workgroups', 'threads'].find((name) => settings.has([name]));
-  return key ? settings.mistake([key], message) : SourceError.at(entry.span, message);
+  return undefined;
 }

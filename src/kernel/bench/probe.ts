@@ -108,10 +108,10 @@ export function probe(rig: Rig, guard: Guard, inputs: Inputs, first?: number): P
   );
 }
 
-export function endlessLoop(loop: Span, budget: number): SourceError {
+export class EndlessLoopError extends SourceError {}
+
+export function endlessLoop({ start, end }: Span, budget: number): EndlessLoopError {
   const advice = 'Check its bound and the inputs, or raise loopBudget in the run block.';
-  return SourceError.at(
-    loop,
-    `this loop was still going after ${formatNumber(budget)} iterations in one invocation. ${advice}`,
-  );
+  const message = `this loop was still going after ${formatNumber(budget)} iterations in one invocation. ${advice}`;
+  return new EndlessLoopError([{ start, end, message }]);
 }

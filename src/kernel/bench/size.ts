@@ -1,10 +1,10 @@
 import { product, sum } from '../../layout/arithmetic.ts';
 import { SourceError } from '../../layout/errors.ts';
-import type { Kernel } from '../../plan/kernels.ts';
-import { planRun, type RunPlan } from '../../plan/plan.ts';
+import { holding, type Kernel } from '../../plan/kernels.ts';
+import { integerFills, planRun, type RunPlan } from '../../plan/plan.ts';
 import { misfitOf } from './fit.ts';
 import { Inputs } from './inputs.ts';
-import { compileGuard, type Guard, probe } from './probe.ts';
+import { compileGuard, EndlessLoopError, type Guard, probe } from './probe.ts';
 import type { Rig } from './rig.ts';
 
 /** A guessed job starts at 2^10 invocations, and grows four times a step, so that a square stays one. */
@@ -29,7 +29,12 @@ export interface Proven {
  * @param fixedScale the size to take, in place of growing
  * @param preset gives a plan the contents that earlier passes left
  */
-export async function settleSize(rig: Rig, kernel: Kernel, fixedScale?: number, preset = (plan: RunPlan) => plan): Promise<Proven> {
+export async function settleSize(
+  rig: Rig,
+  kernel: Kernel,
+  fixedScale?: number,
+  preset = (plan: RunPlan) => plan,
+): Promise<Proven> {
   const guards = new Map<string, Guard>();
   async function prove(plan: RunPlan, earlier?: RunPlan): Promise<Proven> {
     const misfit = misfitOf(rig.device, plan);
@@ -40,15 +45,29 @@ export async function settleSize(rig: Rig, kernel: Kernel, fixedScale?: number, 
     return { plan, ms: await probe(rig, guards.get(key)!, inputs, earlier && product(earlier.workgroups)) };
   }
 
-  if (fixedScale !== undefined) return prove(preset(planRun(kernel, fixedScale)));
-  let proven = await prove(planRun(kernel, FIRST_SCALE));
+  /** Random integers can be a list with a cycle, or a range that ends before it starts. Plainer ones seldom are. */
+  async function proveFirst(scale: number): Promise<Proven> {
+    const plan = preset(planRun(kernel, scale));
+    const plainer = [1, 0].map((value) => integerFills(plan, value)).filter((fills) => fills.length > 0);
+    let proof = prove(plan);
+    for (const fills of plainer) {
+      proof = proof.catch((error: unknown) => {
+        if (!(error instanceof EndlessLoopError)) throw error;
+        return prove(preset(planRun(holding(kernel, fills), scale)));
+      });
+    }
+    return proof;
+  }
+
+  let proven = await proveFirst(fixedScale ?? FIRST_SCALE);
+  if (fixedScale !== undefined) return proven;
   for (let scale = FIRST_SCALE + 2; scale <= (rig.quick ? QUICK_SCALE : LAST_SCALE); scale += 2) {
     const { plan, ms } = proven;
     // The first dispatch of a pipeline may include compiling it, so its time says nothing.
     const isLong = ms >= LONG_ENOUGH_MS && (scale > FIRST_SCALE + 2 || (await prove(plan, plan)).ms >= LONG_ENOUGH_MS);
     if (!plan.scales || isLong || footprintOf(plan) > rig.profile.cacheBytes) break;
     try {
-      proven = await prove(planRun(kernel, scale), plan);
+      proven = await prove(planRun(plan.kernel, scale), plan);
     } catch (error) {
       // A size of our own choosing that passes some limit is no fault of the kernel's.
       if (error instanceof SourceError) break;

@@ -43,6 +43,8 @@ export function chooseInputs(choices: Choices, job: Job): void {
   chooseExtents(choices, job, choices.roles.scaling | ends);
   chooseDivisors(choices, job);
   chooseTurns(choices, job);
+  chooseSteps(choices, onIds);
+  chooseLimits(choices, job, onIds.filter(isSettled));
   chooseStrides(choices, job);
   chooseData(choices, job);
   chooseLimits(choices, job, limits);
@@ -64,10 +66,7 @@ const within = ({ flow }: Choices, threads: readonly number[]): Pins =>
 /** Makes each bound just large enough to let every invocation through on the first turn of each loop. */
 function chooseLimits(choices: Choices, { threads }: Job, limits: readonly Limit[]): void {
   const { iterations } = choices.flow;
-  const pins: Pins = [
-    ...at(iterations, 0),
-    ...within(choices, threads),
-  ];
+  const pins: Pins = [...at(iterations, 0), ...within(choices, threads)];
   const solve = ({ counter, bound, gap }: Limit, inputs: readonly Term[]): number | undefined => {
     const wanted = choices.neutral(pins).of(counter)[1] + gap;
     return least(1, LARGEST, (value) => choices.with(at(inputs, value)).neutral().of(bound)[0] >= wanted);
@@ -130,7 +129,7 @@ function chooseTurns(choices: Choices, { size, lanes }: Job): void {
     ({ index, stride }) => varies(index, Varies.byGroup) && scalarsIn(choices, stride.mask).length > 0,
   );
   const loops = roles.limits.filter(
-    ({ counter }) => varies(counter, Varies.byIteration) && !varies(counter, Varies.byData),
+    ({ counter }) => varies(counter, Varies.byIteration) && !varies(counter, Varies.byData | Varies.byGroup),
   );
 
   const sides = new Map<Term, boolean>();
@@ -163,6 +162,17 @@ function chooseTurns(choices: Choices, { size, lanes }: Job): void {
           .of(bound)[0] > start;
       choices.set(input, least(FEW_TURNS, 2 ** 16, turns) ?? 0);
     }
+  }
+}
+
+/** What scales an id or a turn inside a coordinate that has a bound of its own, as a convolution's stride does, is 1. */
+function chooseSteps(choices: Choices, limits: readonly Limit[]): void {
+  for (const { counter, bound } of limits) {
+    const isCoordinate = choices.roles.strides.some(
+      (use) => use.counter === counter || (varies(use.stride, bound.mask) && subterms([use.index]).has(counter)),
+    );
+    if (!isCoordinate) continue;
+    for (const input of scalarsIn(choices, counter.mask & choices.roles.scaling & ~bound.mask)) choices.set(input, 1);
   }
 }
 

@@ -62,7 +62,7 @@ export class GuessRecord {
       (input) => input.kind === 'member' && input.binding.name === name && isRunOf({ ...input, lane: undefined }, run),
     );
     if (!isRead) return defaultPattern(run);
-    const value = found?.range[0] ?? plainValue(run);
+    const value = found?.range[0] ?? plainValue(binding, run);
     const path = ['buffers', name, 'value', ...run.member];
     const lanes = run.lane ? (this.#guesses.get(path.join('.'))!.value as number[]) : [];
     this.note(path, run.lane === undefined ? value : [...lanes, value]);
@@ -79,6 +79,7 @@ export class GuessRecord {
 }
 
 /** For a number that steers no index and no guard on an id. Floats rise through a struct, so a range's top is above its foot. */
-function plainValue({ type, ordinal }: Omit<ScalarRun, 'pattern'>): number {
-  return isFloat(type) ? ((ordinal % 15) + 1) / 16 : 1;
+function plainValue({ usage }: BufferBinding, { type, ordinal }: Omit<ScalarRun, 'pattern'>): number {
+  // An integer that the kernel can change is a counter or a flag.
+  return isFloat(type) ? ((ordinal % 15) + 1) / 16 : Number(usage !== 'read_write');
 }

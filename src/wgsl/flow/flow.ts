@@ -243,7 +243,7 @@ class Walk {
     Object.assign(memory, taken ?? other);
     if (taken && other) {
       memory.guard = outer;
-      memory.merge(condition, other.variables);
+      memory.merge(condition, other.variables, before);
     }
     return Boolean(taken ?? other);
   }

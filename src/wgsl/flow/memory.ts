@@ -2,7 +2,7 @@ import type { DeclarationElem, TextureType, Type } from 'wesl/core';
 import type { ElementType } from '../../layout/types.ts';
 import { isFloat } from '../../layout/values.ts';
 import type { Binding } from '../shader.ts';
-import { type Guard, type Term, Varies } from './terms.ts';
+import { type Guard, type Term, Varies, varies } from './terms.ts';
 import { lanewise, type Operations, partOf, type Value } from './values.ts';
 
 /** One use of an index, or of a texel's coordinate on one axis. */
@@ -43,6 +43,13 @@ export const isPlace = (item: Value | Place): item is Place => 'variable' in ite
 
 /** The axes of a texture that its coordinates name. An array's layer is the next. */
 export const rankOf = ({ name }: TextureType): number => (name.includes('1d') ? 1 : name.includes('3d') ? 3 : 2);
+
+type Variables = ReadonlyMap<DeclarationElem, Value>;
+
+const isSharedValue = (variable: DeclarationElem): boolean =>
+  variable.kind === 'gvar' &&
+  variable.template?.[0]?.name === 'workgroup' &&
+  variable.name.typeRef?.name.originalName !== 'array';
 
 /** What a kernel's variables hold at one point, and a record of all that it has done to its bindings so far. */
 export class Memory {
@@ -126,11 +133,15 @@ export class Memory {
   }
 
   /** Joins the variables of a branch not taken under `condition` into those of the one that was. */
-  merge(condition: Term, otherwise: ReadonlyMap<DeclarationElem, Value>): void {
+  merge(condition: Term, otherwise: Variables, before: Variables): void {
     const { terms } = this.operations;
     for (const variable of new Set([...this.variables.keys(), ...otherwise.keys()])) {
       const values = [this.variables, otherwise].map((state) => state.get(variable) ?? terms.constant(0));
-      if (values[0] !== values[1])
+      // What one lane writes to a lone value in workgroup memory, every lane reads.
+      const written = values.filter((value) => value !== (before.get(variable) ?? terms.constant(0)));
+      if (written.length === 1 && varies(condition, Varies.byLane) && isSharedValue(variable)) {
+        this.variables.set(variable, written[0]!);
+      } else if (values[0] !== values[1])
         this.variables.set(
           variable,
           lanewise(values, (a, b) => terms.apply('select', condition, a, b)),

@@ -6,6 +6,12 @@ export type Range = readonly [low: number, high: number];
 const ANYTHING: Range = [-Infinity, Infinity];
 const EITHER: Range = [0, 1];
 
+const BITWISE: Partial<Record<Term['operator'], (x: number, y: number) => number>> = {
+  '&': (x, y) => x & y,
+  '|': (x, y) => x | y,
+  '^': (x, y) => x ^ y,
+};
+
 /** Bounds on the values of terms, given the inputs' and whatever else is assumed. They are never too narrow. */
 export class Ranges {
   /** False once the assumptions contradict each other. */
@@ -84,6 +90,8 @@ export class Ranges {
       return hull(...this.#branch(args[0]!, 1, whenTrue), ...this.#branch(args[0]!, 0, whenFalse));
     }
     const b = args[1] ? this.of(args[1]) : a;
+    const bitwise = a[0] === a[1] && b[0] === b[1] && a[0] >= 0 && b[0] >= 0 && BITWISE[operator];
+    if (bitwise) return hull(bitwise(a[0], b[0]) >>> 0);
     switch (operator) {
       case 'any':
         return hull(...a, ...b);
@@ -103,9 +111,13 @@ export class Ranges {
       case '&':
         return a[0] < 0 && b[0] < 0 ? ANYTHING : [0, Math.min(a[0] < 0 ? Infinity : a[1], b[0] < 0 ? Infinity : b[1])];
       case '|':
+      case '^':
         return a[0] < 0 || b[0] < 0
           ? ANYTHING
-          : [0, Math.min(a[1] + b[1], 2 ** Math.ceil(Math.log2(Math.max(a[1], b[1]) + 1)) - 1)];
+          : [
+              operator === '|' ? Math.max(a[0], b[0]) : 0,
+              Math.min(a[1] + b[1], 2 ** Math.ceil(Math.log2(Math.max(a[1], b[1]) + 1)) - 1),
+            ];
       case 'min':
       case 'and':
         return [Math.min(a[0], b[0]), Math.min(a[1], b[1])];

@@ -14,7 +14,7 @@ export type Input = { readonly integer: boolean } & (
 );
 
 type Arithmetic =
-  '+' | '-' | '*' | '/' | '%' | '&' | '|' | 'min' | 'max' | 'floor' | 'ceil' | 'trunc' | 'exp2' | 'sqrt';
+  '+' | '-' | '*' | '/' | '%' | '&' | '|' | '^' | 'min' | 'max' | 'floor' | 'ceil' | 'trunc' | 'exp2' | 'sqrt';
 type Logic = '<' | '<=' | '==' | 'and' | 'or' | 'not' | 'select';
 
 /** `any` is some value from its first argument to its second. `load` is one copy of an input, at the indices that follow. */

@@ -78,7 +78,7 @@ export class Operations {
         case '||':
         case '|':
         case '^':
-          return apply(logical || operator === '||' ? 'or' : '|', a, b);
+          return apply(logical || operator === '||' ? 'or' : operator, a, b);
         default:
           return apply(operator, a, b);
       }
