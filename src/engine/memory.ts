@@ -53,10 +53,10 @@ export const memoryJobs: Handlers<MemoryJobs> = {
     return null;
   },
 
-  holdings({ release }, { device }) {
+  holdings({ keep }, { device }) {
     const blocks = blocksOf(device);
-    for (const block of release) blocks.release(block);
-    if (release.length > 0) forgetRearranged(device);
+    const kept = new Set(keep ?? blocks.ids);
+    for (const block of blocks.ids) if (!kept.has(block)) blocks.release(block);
     return blocks.ids;
   },
 

@@ -112,8 +112,8 @@ export interface WindowJobs {
 }
 
 export interface MemoryJobs extends WindowJobs {
-  /** Frees `release`, and lists the blocks that remain. */
-  holdings(job: { readonly release: readonly BlockId[] }): BlockId[];
+  /** Lists the blocks that the device holds. Given `keep`, it first frees all others. */
+  holdings(job: { readonly keep?: readonly BlockId[] }): BlockId[];
   /** A zeroed block, for `writeBlock` to fill. */
   createBlock(job: { readonly name: string; readonly bytes: number }): BlockId;
   writeBlock(job: { readonly block: BlockId; readonly offset: number; readonly bytes: ArrayBuffer }): null;

@@ -178,7 +178,7 @@ test('one NaN is found in a block that is larger than a binding', async () => {
   });
   const marked = [...new Uint8Array(tile.marks).entries()].filter(([, marks]) => marks > Mark.value);
   expect(marked).toEqual([[32 * TILE + 37, Mark.value | Mark.nan | Mark.changed]]);
-  await run('holdings', { release: [block, against] });
+  expect(await run('holdings', { keep: [] })).toEqual([]);
 });
 
 test('a window reads at any byte, and as zeros past the end', async () => {

@@ -13,7 +13,7 @@ const blocksOf = ({ snapshots }: Capture): BlockId[] => snapshots.flatMap(({ blo
 /** The snapshots that the Memory view lists. They outlive the panel and the engine, though their bytes do not. */
 export class Captures {
   readonly #entries = new Map<string, { readonly capture: Capture; readonly again: () => unknown }>();
-  readonly #expired = new Set<BlockId>();
+  #expired: readonly BlockId[] = [];
 
   /** @param running the engine if there is one. It must not start one. */
   constructor(
@@ -21,13 +21,12 @@ export class Captures {
     readonly running: () => Promise<EngineClient | undefined>,
   ) {}
 
-  /** Lists a capture in place of any with its id, whose bytes are then freed. `again` takes it afresh. */
+  /** Lists a capture in place of any with its id. Call it within the job that took it. `again` takes it afresh. */
   put(capture: Capture, again: () => unknown): void {
-    this.#change(() => {
-      this.#entries.delete(capture.id);
-      this.#entries.set(capture.id, { capture, again });
-      for (const id of [...this.#entries.keys()].slice(0, -MAX_CAPTURES)) this.#entries.delete(id);
-    });
+    this.#entries.delete(capture.id);
+    this.#entries.set(capture.id, { capture, again });
+    for (const id of [...this.#entries.keys()].slice(0, -MAX_CAPTURES)) this.#entries.delete(id);
+    this.panel.update({ captures: this.all });
   }
 
   /** Turns the inspector to a capture. */
@@ -40,31 +39,24 @@ export class Captures {
   }
 
   forget(id: string): void {
-    this.#change(() => this.#entries.delete(id));
+    this.#entries.delete(id);
+    this.panel.update({ captures: this.all });
   }
 
   get all(): Capture[] {
     return [...this.#entries.values()].map(({ capture }) => capture);
   }
 
-  /** Asks the engine what it still holds, and marks the rest as expired. */
-  async refresh(release: readonly BlockId[] = []): Promise<void> {
-    const known = this.all.flatMap(blocksOf).filter((block) => !this.#expired.has(block));
-    if (known.length + release.length === 0) return;
-    const outcome = await (await this.running())?.run('holdings', { release });
+  /**
+   * Marks as expired whatever the engine no longer holds, and frees whatever no capture lists.
+   * @param isBusy whether a job is under way, whose own snapshots are not listed yet
+   */
+  async refresh(isBusy: () => boolean): Promise<void> {
+    const engine = await this.running();
+    const listed = this.all.flatMap(blocksOf);
+    const outcome = await engine?.run('holdings', isBusy() ? {} : { keep: listed });
     const held = new Set(outcome?.status === 'done' ? outcome.value : []);
-    const lost = known.filter((block) => !held.has(block));
-    for (const block of lost) this.#expired.add(block);
-    if (lost.length > 0) this.panel.update({ expired: [...this.#expired] });
-  }
-
-  #change(change: () => void): void {
-    const before = this.all.flatMap(blocksOf);
-    change();
-    const kept = new Set(this.all.flatMap(blocksOf));
-    const dropped = before.filter((block) => !kept.has(block));
-    for (const block of dropped) this.#expired.delete(block);
-    this.panel.update({ captures: this.all, expired: [...this.#expired] });
-    void this.refresh(dropped);
+    const expired = listed.filter((block) => !held.has(block));
+    if (expired.join() !== this.#expired.join()) this.panel.update({ expired: (this.#expired = expired) });
   }
 }

@@ -11,6 +11,8 @@ import { downloadRegion, type ExportFormat, nameOf, readDataFile, requireExporta
 export function memoryFeature(services: Services): Feature<MemoryRequests> {
   const { captures, jobs, panel, results, runtimes } = services;
 
+  const refresh = (): Promise<void> => captures.refresh(() => jobs.activity?.status === 'running');
+
   /** Runs a job that takes snapshots, and shows them. */
   function capture(
     heading: Omit<Capture, keyof Recording>,
@@ -71,18 +73,21 @@ export function memoryFeature(services: Services): Feature<MemoryRequests> {
       async askMemory(name, job) {
         const outcome = await (await captures.running())?.run(name, job as never);
         if (outcome?.status === 'done') return { value: outcome.value as never };
-        await captures.refresh();
+        await refresh();
         return { error: outcome?.status === 'failed' ? outcome.message : 'This snapshot has expired.' };
       },
       exploreRun,
       recapture: (id) => captures.again(id),
-      forgetCapture: (id) => captures.forget(id),
+      forgetCapture(id) {
+        captures.forget(id);
+        void refresh();
+      },
       openDataFile: () => openDataFile(),
       exportRegion: (name, region, format) => exportRegion(services, name, region, format),
       revealLine,
     },
     // Any job may have pushed snapshots past the budget, or lost the device.
-    subscriptions: [jobs, runtimes].map((source) => source.onDidChange(() => void captures.refresh())),
+    subscriptions: [jobs, runtimes].map((source) => source.onDidChange(() => void refresh())),
   };
 }
 

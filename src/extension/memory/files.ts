@@ -10,6 +10,7 @@ import { GpuMemoryError } from '../../layout/errors.ts';
 import { fieldsOf } from '../../layout/fields.ts';
 import { Layout } from '../../layout/layout.ts';
 import { splitLayout } from '../../layout/split.ts';
+import { array } from '../../layout/types.ts';
 import { formatBytes, formatNumber } from '../../layout/units.ts';
 import type { EngineClient, JobOptions } from '../../protocol/client.ts';
 import type { Outcome } from '../../protocol/engine.ts';
@@ -44,6 +45,14 @@ export async function readDataFile(uri: vscode.Uri): Promise<ArrayData> {
   return data;
 }
 
+/** An image's channels become one element, where they would make it a stack of slices three cells wide. */
+function inPixels(layout: Layout): Layout {
+  const { type, shape } = layout;
+  const [height = 0, width = 0, channels = 0] = shape.slice(-3);
+  const isImage = type.kind === 'scalar' && channels >= 1 && channels <= 4 && Math.min(height, width) > 4;
+  return isImage ? new Layout(array(type, channels), shape.slice(0, -1)) : layout;
+}
+
 export async function uploadData(
   engine: EngineClient,
   name: string,
@@ -57,11 +66,16 @@ export async function uploadData(
     onProgress?.({ message: 'Copying it to the GPU', fraction: offset / bytes.length });
     const { buffer } = new Uint8Array(bytes.subarray(offset, offset + CHUNK_BYTES));
     const written = await engine.run('writeBlock', { block, offset, bytes: buffer }, options);
-    if (written.status === 'done') continue;
-    void engine.run('holdings', { release: [block] });
-    return written;
+    if (written.status !== 'done') return written;
   }
-  const allocation = { id: 0, name, space: 'device', bytes: bytes.length, layout: layout.toJSON(), offset: 0 } as const;
+  const allocation = {
+    id: 0,
+    name,
+    space: 'device',
+    bytes: bytes.length,
+    layout: inPixels(layout).toJSON(),
+    offset: 0,
+  } as const;
   const snapshots = [{ label: 'As loaded', values: [wholeOf(allocation)], blocks: { 0: block } }];
   return { status: 'done', value: { allocations: [allocation], snapshots } };
 }

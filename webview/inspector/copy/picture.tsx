@@ -46,6 +46,7 @@ function EndPicture({ copy, side, bytes, rows }: { copy: Copy; side: Side; bytes
   const y = (at: number): string => `${(100 * at) / rows}%`;
   const rules = (count: number, most: number): number[] =>
     most <= MAX_RULES ? Array.from({ length: count - 1 }, (_, i) => i + 1) : [];
+  const region = { x: x(left), y: y(top), width: x(wide), height: y(tall) };
   const overruns = copy.shape.some((extent, axis) => origin[axis]! + extent > shape[axis]!);
   const slices =
     dim === 3 &&
@@ -61,13 +62,14 @@ function EndPicture({ copy, side, bytes, rows }: { copy: Copy; side: Side; bytes
       <svg height={clamp(rows * ROW_PX, 2 * ROW_PX, MOST_PX)} role="img" aria-label={`The region in the ${side}`}>
         <rect class="row-padding" width={x(pitch)} height={y(height)} />
         <rect class="data" width={x(rowBytes)} height={y(height)} />
-        <rect class={overruns ? 'region overrun' : 'region'} x={x(left)} y={y(top)} width={x(wide)} height={y(tall)} />
+        <rect class="region" {...region} />
         {rules(height, rows).map((row) => (
           <line x2={x(pitch)} y1={y(row)} y2={y(row)} />
         ))}
         {rules(shape.at(-1)!, bytes / stride).map((column) => (
           <line x1={x(column * stride)} x2={x(column * stride)} y2={y(height)} />
         ))}
+        <rect class={overruns ? 'outline overrun' : 'outline'} {...region} />
       </svg>
       <figcaption>
         <b>

@@ -60,7 +60,7 @@ export class Lens {
 
   /** The closest zoom that shows this many cells, and no closer than their text needs. */
   zoomToFit(cells: Pair): number {
-    const fits = (zoom: number): boolean => this.span(zoom).every((span, axis) => span >= cells[axis]!);
+    const fits = (zoom: number): boolean => this.span(zoom).every((span, axis) => span >= cells[axis]! * (1 - 1e-9));
     let [low, high] = [2 ** -32, this.text[1]];
     if (fits(high)) return high;
     for (let i = 0; i < 40; i++) {

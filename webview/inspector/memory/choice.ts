@@ -70,7 +70,12 @@ export interface Marker {
 }
 
 /** Every pointer into the allocation of `current`, and every region of it that is not the whole. */
-export function markersOf({ values }: SnapshotReport, current: ValueReport, part: Part): Marker[] {
+export function markersOf(
+  { values }: SnapshotReport,
+  current: ValueReport,
+  { name }: AllocationReport,
+  part: Part,
+): Marker[] {
   return values.flatMap((value): Marker[] => {
     if (!value.target || value.target.allocation !== current.target?.allocation) return [];
     const marker = { name: value.name, offset: value.target.offset, current: value === current };
@@ -78,7 +83,8 @@ export function markersOf({ values }: SnapshotReport, current: ValueReport, part
       const box = boxIn(part, { ...value, shape: [value.size] });
       return box ? [{ ...marker, name: `size ${value.size}`, box }] : [];
     }
-    if (value.kind !== 'Pointer') return [marker];
+    // The pointer that an allocation is named after tells nothing.
+    if (value.kind !== 'Pointer') return value.name === name && marker.offset === 0 ? [] : [marker];
     const box = boxIn(part, value);
     return box && box.shape.join() !== part.layout.shape.join() ? [{ ...marker, box }] : [];
   });

@@ -90,7 +90,9 @@ export class Explorer {
     return new Surface((lastGood !== AS_IT_IS && recast(original, bytes!, lastGood).part) || original, bytes!);
   });
   readonly markers = computed(() =>
-    this.surface.value ? markersOf(this.snapshot.value!, this.value.value!, this.surface.value) : [],
+    this.surface.value
+      ? markersOf(this.snapshot.value!, this.value.value!, this.allocation.value!, this.surface.value)
+      : [],
   );
   readonly cursor = new Cursor(this.surface);
 
@@ -204,9 +206,11 @@ export class Explorer {
   /** Shows a value, with the cursor on its first element. */
   choose(value: ValueReport): void {
     batch(() => {
+      const before = this.surface.value;
       this.#remember(value);
       const marker = this.markers.value.find(({ current }) => current);
       if (marker) this.cursor.point(marker);
+      else if (this.surface.value !== before) this.cursor.reset();
     });
   }
 

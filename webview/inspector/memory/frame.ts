@@ -34,6 +34,8 @@ export interface Scene {
   readonly tiles: Tiles;
   readonly palette: Palette;
   readonly theme: Theme;
+  /** The pixels at the top of a cell that its values leave free. */
+  readonly headroom: number;
 }
 
 /** One drawing of a scene. The context's origin is the top left corner of the lens's window. */

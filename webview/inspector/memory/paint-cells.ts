@@ -15,6 +15,7 @@ import {
   MARGIN_PX,
   valueIn,
 } from './cell-text.ts';
+import type { Marker } from './choice.ts';
 import { inkOn } from './colours.ts';
 import type { Frame, Rectangle } from './frame.ts';
 import type { CellBytes } from './tiles.ts';
@@ -30,7 +31,7 @@ export function legibility(size: Pair, text: Pair): number {
   return clamp((share - TEXT_FROM) / (TEXT_FULL - TEXT_FROM), 0, 1);
 }
 
-export function paintCells(frame: Frame, slice: readonly number[]): void {
+export function paintCells(frame: Frame, slice: readonly number[], markers: readonly Marker[]): void {
   const { context, lens, camera, size, scene } = frame;
   const { surface, sheet, earlier, tiles, theme } = scene;
   if (Math.min(...size) < RULES_FROM_PX) return;
@@ -40,12 +41,13 @@ export function paintCells(frame: Frame, slice: readonly number[]): void {
   context.font = `${FONT_PX}px ${theme.mono}`;
   context.textBaseline = 'middle';
   const writer = new CellWriter(frame, alpha);
+  const named = new Set(markers.map(({ offset }) => Math.min(offset, surface.bytes - surface.layout.stride)));
   for (const [x, y] of lens.visible(camera, [1, 1])) {
     const cell = { slice, x, y };
     const length = surface.sizeOf(cell);
     const bytes = length > 0 && (tiles.cell(sheet, x, y, length) ?? (earlier && tiles.cell(earlier, x, y, length)));
     if (!bytes) continue;
-    if (surface.indexOf(cell)) writer.element(frame.rectangle(x, y), bytes);
+    if (surface.indexOf(cell)) writer.element(frame.rectangle(x, y), bytes, named.has(surface.offsetOf(cell)));
     else writer.padding(frame.rectangle(x, y), bytes);
   }
   context.globalAlpha = 1;
@@ -80,10 +82,10 @@ class CellWriter {
   ) {
     this.#fields = frame.scene.surface.fields.slice(0, FIELDS_IN_CELL);
     this.#letters = Math.floor((frame.size[0] - (this.#fields[0]!.name ? 2 : 1) * MARGIN_PX) / LETTER_PX);
-    this.#showsHex = frame.size[1] >= 2 * LINE_PX * this.#fields.length + MARGIN_PX;
+    this.#showsHex = frame.size[1] - frame.scene.headroom >= 2 * LINE_PX * this.#fields.length + MARGIN_PX;
   }
 
-  element([left, top, width, height]: Rectangle, { now, before }: CellBytes): void {
+  element([left, top, width, height]: Rectangle, { now, before }: CellBytes, isNamed: boolean): void {
     const { context, scene } = this.frame;
     const changed = differs(now, before);
     const [value, green, blue] = scene.sheet.fields.map((field) => Number(valueIn(now, field)));
@@ -98,8 +100,8 @@ class CellWriter {
     if (changed) this.#notch(left, top);
 
     const lines = this.#fields.length * (this.#showsHex ? 2 : 1);
-    const step = Math.min(LINE_PX, height / lines);
-    let y = top + (height - (lines - 1) * step) / 2 + 0.5;
+    const step = Math.min(LINE_PX, (height - scene.headroom) / lines);
+    let y = top + (height + (isNamed ? scene.headroom : 0) - (lines - 1) * step) / 2 + 0.5;
     for (const field of this.#fields) {
       const label = labelOf(field);
       const right = label ? left + width - MARGIN_PX : undefined;
@@ -125,10 +127,11 @@ class CellWriter {
     }
   }
 
-  /** Padding has no type, so it shows its bytes alone. */
+  /** Padding has no type, so it shows its bytes alone. Zeros wait until every cell shows its bytes. */
   padding([left, top, width, height]: Rectangle, bytes: CellBytes): void {
     const { context, scene } = this.frame;
     const changed = differs(bytes.now, bytes.before);
+    if (!changed && !this.#showsHex && !bytes.now.some(Boolean)) return;
     context.fillStyle = changed ? '#fff' : scene.theme.muted;
     context.globalAlpha = this.alpha;
     if (changed) this.#notch(left, top);

@@ -3,11 +3,12 @@ import { clamp } from '../../../src/layout/arithmetic.ts';
 import { LETTER_PX } from './cell-text.ts';
 import type { Marker } from './choice.ts';
 import type { Frame, Rectangle } from './frame.ts';
+import { legibility } from './paint-cells.ts';
 import { outline } from './paint-heat.ts';
 import type { Box, Cell, Surface } from './surface.ts';
 
 export const RULER_PX = 18;
-const TAG_PX = 15;
+export const TAG_PX = 13;
 const TAG_LETTERS = 20;
 
 /** The rows of a wrapped array are numbered by their first element. */
@@ -77,7 +78,13 @@ function around(frame: Frame, { x, y }: Cell): Rectangle {
   return [left - (wide - width) / 2, top - (tall - height) / 2, wide, tall];
 }
 
-export function paintMarkers(frame: Frame, markers: readonly Marker[], slice: readonly number[]): void {
+/** @param between draws over the outlines, and under the names */
+export function paintMarkers(
+  frame: Frame,
+  markers: readonly Marker[],
+  slice: readonly number[],
+  between: () => void,
+): void {
   const { context, lens, scene } = frame;
   const { surface, theme } = scene;
   const tags: { marker: Marker; at: Rectangle }[] = [];
@@ -104,15 +111,16 @@ export function paintMarkers(frame: Frame, markers: readonly Marker[], slice: re
       tags.push({ marker, at: isEnd ? edge : at });
   }
 
+  between();
   context.font = `600 10px ${theme.mono}`;
   context.textBaseline = 'middle';
   context.textAlign = 'center';
   const placed: Rectangle[] = [];
   for (const { marker, at } of tags) {
     const name = marker.name.length > TAG_LETTERS ? `${marker.name.slice(0, TAG_LETTERS - 1)}…` : marker.name;
-    const width = context.measureText(name).width + 10;
-    const top = at[1] >= TAG_PX ? at[1] - TAG_PX : at[1] + at[3];
-    let left = clamp(at[0] - 0.5, 0, lens.window[0] - width);
+    const width = context.measureText(name).width + 8;
+    const top = legibility(frame.size, lens.text) > 0 ? at[1] : at[1] >= TAG_PX ? at[1] - TAG_PX : at[1] + at[3];
+    let left = clamp(at[0], 0, lens.window[0] - width);
     // Names on one cell stand side by side.
     for (const [x, y, taken] of placed)
       if (Math.abs(y - top) < TAG_PX && left < x + taken && x < left + width) left = x + taken + 2;

@@ -69,8 +69,9 @@ function targetText({ explorer, value: { target, type } }: Props): string {
 }
 
 /** Every DevicePtr into the allocation, on one line of its bytes. */
-function Pins({ explorer, value }: Props): JSX.Element {
+function Pins({ explorer, value }: Props): JSX.Element | null {
   if (!value.target) return <Card value={value} says="is null." />;
+  if (explorer.markers.value.length === 0 && value.name === explorer.allocation.value!.name) return null;
   const { id, bytes } = explorer.allocation.value!;
   const { offset } = value.target;
   const pins = explorer.snapshot

@@ -22,7 +22,7 @@ export function Slices({ explorer }: { explorer: Explorer }): JSX.Element {
           extent > 1 && (
             <label class="slider slices">
               <span>
-                {name} = <b>{cell.slice[axis]}</b> of {extent}
+                Slice {name} = <b>{cell.slice[axis]}</b>
               </span>
               <input
                 type="range"

@@ -96,6 +96,8 @@ function InPlace({ explorer, close }: { explorer: Explorer; close: () => void })
     left: `${clamp(viewport.gutter.value + left, 0, viewport.room.value[0] - wide)}px`,
     top: `${RULER_PX + top + height / 2 - 12}px`,
     width: `${wide}px`,
+    // An error is wider than the cell, so it opens towards the middle.
+    '--nudge': left > viewport.room.value[0] / 2 ? `calc(${wide}px - 100%)` : '0',
   };
   return (
     <div class="in-place" style={style}>
@@ -147,7 +149,7 @@ function Trouble({ explorer }: { explorer: Explorer }): JSX.Element | null {
         <strong>{isExpired ? 'This snapshot has expired' : 'This snapshot cannot be read'}</strong>
         <p>
           {isExpired
-            ? `Its GPU runtime has ended, or newer snapshots have filled the budget of ${formatBytes(SNAPSHOT_BUDGET_BYTES)}.`
+            ? `Its GPU runtime has ended, or it had no room: snapshots may hold ${formatBytes(SNAPSHOT_BUDGET_BYTES)} together.`
             : failure!.error}
         </p>
         <button class="primary" onClick={() => explorer.store.host.recapture(id)}>

@@ -1,6 +1,7 @@
 // The controls above the picture.
 import { signal, useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { Layout } from '../../../src/layout/layout.ts';
 import type { Part } from '../../../src/layout/split.ts';
 import { Choices, Field, Icon, IconButton } from '../controls.tsx';
@@ -25,6 +26,10 @@ export function Tools({ explorer }: { explorer: Explorer }): JSX.Element {
     error.value = place.error;
     if (place.value !== undefined) explorer.cursor.jump(place.value);
   };
+  // Nothing says what a raw file holds, so the view asks.
+  const { origin, allocations } = explorer.capture.value!;
+  const isRaw = origin === 'file' && allocations[0]!.layout.pitches.join() === '1';
+  useLayoutEffect(() => void (isRaw && (drawer.value = 'View as')), [isRaw && allocations[0]!.name]);
   const Body = drawer.value && DRAWERS[drawer.value].Body;
   return (
     <>

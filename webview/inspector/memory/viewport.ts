@@ -5,15 +5,17 @@ import { cellSizeFor } from './cell-text.ts';
 import type { Explorer } from './explorer.ts';
 import { Frame, type Rectangle, type Scene, type Theme, themeOf } from './frame.ts';
 import { legibility, paintCells } from './paint-cells.ts';
-import { gutterFor, paintCursor, paintMarkers, paintRulers, RULER_PX } from './paint-guides.ts';
+import { gutterFor, paintCursor, paintMarkers, paintRulers, RULER_PX, TAG_PX } from './paint-guides.ts';
 import { outline, paintHeat, tilesInSight } from './paint-heat.ts';
+import { Recent } from './remote.ts';
 import type { Cell, Surface } from './surface.ts';
 import { pageSize, type Sheet } from './tiles.ts';
 
 const GLIDE_MS = 180;
 /** How long the last sheet may stand in for the next. After that it would be a lie. */
 const STAND_IN_MS = 250;
-const LEAST_HEIGHT_PX = 64;
+/** A wide, flat array still gets this height, to read its values in. */
+const ROOMY_PX = 240;
 const MINIMAP_PX = 84;
 
 const viewports = new WeakMap<Explorer, Viewport>();
@@ -24,32 +26,34 @@ export class Viewport {
   readonly room = signal<Pair>([0, 0]);
   /** Whether something in sight has yet to arrive. */
   readonly isLoading = signal(false);
-  /** Undefined until the user moves it. */
-  readonly #moved = signal<{ readonly camera: Camera; readonly surface: Surface } | undefined>(undefined);
+  /** Where the user left the camera on each surface. Arrays that lie alike share it, so they can be flipped through. */
+  readonly #moved = signal({ cameras: new Recent<Camera>(64) });
   #glide?: { readonly from: Camera; readonly lens: Lens; readonly start: number };
   #sheets: { now?: Sheet; earlier?: Sheet; surface?: Surface; since: number } = { since: 0 };
 
   readonly gutter = computed(() => gutterFor(this.#surface));
+  /** Cells leave room above their values for the names of pointers, so that a name hides none. */
+  readonly #headroom = computed(() => (this.explorer.markers.value.length > 0 ? TAG_PX - 2 : 0));
   readonly lens = computed(() => {
-    const { width, height, columns, rows, fields } = this.#surface;
+    const { width, height, fields } = this.#surface;
     const [across, most] = [this.room.value[0] - this.gutter.value, this.room.value[1] - RULER_PX];
-    const lensOf = (down: number): Lens =>
-      new Lens([width, height], [Math.max(across, 1), Math.max(down, 1)], cellSizeFor(fields));
-    // A few rows take only the height that they need.
-    const tall = lensOf(most);
-    const needed = Math.max(
-      height * tall.cellSize(Math.max(tall.zoomToFit([columns, rows]), tall.text[1]))[1],
-      LEAST_HEIGHT_PX,
-    );
-    return lensOf(Math.ceil(Math.min(needed, most)));
+    const [wide, tall] = cellSizeFor(fields);
+    // A few columns spread across the window, and a few rows take only the height that they need.
+    const text: Pair = [clamp(across / width, wide, 1.6 * wide), tall + this.#headroom.value];
+    const lensOf = (down: number): Lens => new Lens([width, height], [Math.max(across, 1), Math.max(down, 1)], text);
+    const full = lensOf(most);
+    const whole = height * full.cellSize(full.zoomToFit([width, 1]))[1];
+    return lensOf(Math.ceil(Math.min(Math.max(whole, Math.min(height * text[1], ROOMY_PX)), most)));
   });
   /** Where the camera is, or is on its way to. */
   readonly camera = computed(() => {
-    const [lens, moved, surface] = [this.lens.value, this.#moved.value, this.#surface];
-    if (moved?.surface === surface) return lens.place(moved.camera.zoom, moved.camera.corner, [0, 0]);
-    // It opens on the values where all of them can be read, and else on the whole allocation.
-    const zoom = lens.zoomToFit([Math.min(surface.columns + 0.5, surface.width), surface.rows]);
-    return lens.place(legibility(lens.cellSize(zoom), lens.text) === 1 ? zoom : lens.least, [0, 0], [0, 0]);
+    const [lens, surface] = [this.lens.value, this.#surface];
+    const moved = this.#moved.value.cameras.get(surface.key);
+    if (moved) return lens.place(moved.zoom, moved.corner, [0, 0]);
+    // It opens on the values where most of them can be read at once, and else on the whole allocation.
+    const zoom = lens.zoomToFit([Math.min(surface.columns + 0.5, surface.width), 1]);
+    const isReadable = legibility(lens.cellSize(zoom), lens.text) === 1 && surface.rows < 2 * lens.span(zoom)[1];
+    return isReadable ? lens.place(zoom, [0, 0], [0, 0]) : lens.overview;
   });
   readonly showsValues = computed(
     () => legibility(this.lens.value.cellSize(this.camera.value.zoom), this.lens.value.text) > 0,
@@ -77,15 +81,16 @@ export class Viewport {
     return viewports.get(explorer)!;
   }
 
-  /** The last one, while the view is being taken down for want of any. */
   get #surface(): Surface {
-    return this.explorer.surface.value ?? this.#sheets.surface!;
+    return this.explorer.surface.value!;
   }
 
   moveTo(camera: Camera, { glide = false } = {}): void {
     const still = !glide || matchMedia('(prefers-reduced-motion: reduce)').matches;
     this.#glide = still ? undefined : { from: this.#shown(), lens: this.lens.value, start: performance.now() };
-    this.#moved.value = { camera, surface: this.#surface };
+    const { cameras } = this.#moved.value;
+    cameras.set(this.#surface.key, camera);
+    this.#moved.value = { cameras };
   }
 
   /** Keeps the cell under a pixel of the window in its place. By default that is the cursor's, if it is in sight. */
@@ -206,7 +211,15 @@ export class Viewport {
     }
     const earlier =
       this.isLoading.value && performance.now() - this.#sheets.since < STAND_IN_MS ? this.#sheets.earlier : undefined;
-    const scene: Scene = { surface, sheet, earlier, tiles, palette: palette.value, theme };
+    const scene: Scene = {
+      surface,
+      sheet,
+      earlier,
+      tiles,
+      palette: palette.value,
+      theme,
+      headroom: this.#headroom.value,
+    };
 
     const [width, height] = [this.room.value[0], lens.window[1] + RULER_PX].map((size) =>
       Math.round(size * devicePixelRatio),
@@ -221,9 +234,8 @@ export class Viewport {
     paintRulers(frame, cell);
     frame.within([0, 0, ...lens.window], () => {
       paintHeat(frame);
-      paintCells(frame, cell.slice);
-      paintMarkers(frame, markers.value, cell.slice);
-      paintCursor(frame, cell, cursor.selection.value);
+      paintCells(frame, cell.slice, markers.value);
+      paintMarkers(frame, markers.value, cell.slice, () => paintCursor(frame, cell, cursor.selection.value));
       this.#drawMinimap(frame);
     });
     return camera !== this.camera.value || earlier !== undefined;
