@@ -1,6 +1,6 @@
 import { GpuMemoryError } from '../layout/errors.ts';
 import { runtimeArrayOf } from '../layout/types.ts';
-import type { HostLanguage, Row } from '../protocol/structs.ts';
+import type { HostLanguage } from '../protocol/structs.ts';
 import { type FileProblem, positionOf } from '../source/files.ts';
 import { isStageInterface } from '../structs/hints.ts';
 import { declareForHost, obstacleTo } from '../structs/hosts/declare.ts';
@@ -8,9 +8,9 @@ import { fixedSize, paddingAfter } from '../structs/outline.ts';
 import { describeReordering, findReorderings } from '../structs/reorder.ts';
 import { type Breach, checkLayouts, describeWorkgroupMemory, workgroupMemoryOf } from '../structs/rules.ts';
 import { type Declaration, type Survey, surveyOf } from '../structs/survey.ts';
-import { COLUMNS, figuresOf, minBindingSize, rowsOf, signatureOf, verdictOf } from '../structs/wording.ts';
+import { minBindingSize, rowsOf, signatureOf, tabulate, verdictOf } from '../structs/wording.ts';
 import { describeProblems, readShaders, type ShaderFlags } from './files.ts';
-import { EXIT, type OutputFlags, print, table } from './output.ts';
+import { EXIT, type OutputFlags, print } from './output.ts';
 
 export interface LayoutFlags extends OutputFlags, ShaderFlags {
   readonly name?: string;
@@ -111,7 +111,7 @@ function describeSurvey(survey: Survey, declarations: readonly Declaration[], is
     return [
       signatureOf({ declaration }),
       `  ${verdictOf({ declaration })}`,
-      ...(rows.length > 0 ? [table([[...COLUMNS, 'member'], ...rows.map(cellsOf)], '  ')] : []),
+      ...(rows.length > 0 ? [tabulate(rows, '  ')] : []),
       ...(saving ? [`  ${describeReordering(saving)}.`] : []),
     ].join('\n');
   });
@@ -122,11 +122,6 @@ function describeSurvey(survey: Survey, declarations: readonly Declaration[], is
   const heading = survey.open.name && texts.length > 0 ? [`In shader ${survey.open.name}:`] : [];
   return [...heading, ...texts, memory.join('\n')];
 }
-
-const cellsOf = (row: Row): string[] => [
-  ...figuresOf(row),
-  '  '.repeat(row.depth) + (row.kind === 'padding' ? '(padding)' : `${row.name}: ${row.type}`),
-];
 
 const describeBreaches = (breaches: readonly Breach[]): string =>
   describeProblems(breaches.map((breach) => ({ ...breach, message: `${breach.severity}: ${breach.message}` })));

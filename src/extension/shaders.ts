@@ -35,10 +35,11 @@ export const pathOf = (uri: vscode.Uri): string => (uri.scheme === 'file' ? uri.
 
 const scanned = new WeakMap<vscode.TextDocument, { version: number; hasWgsl: boolean }>();
 
-/** Text pasted into a new tab counts, whatever its language. */
+/** WGSL pasted into a new tab counts, whatever its language. */
 export function mayHoldShader(document: vscode.TextDocument): boolean {
-  if (!document.isUntitled && vscode.languages.match(SHADERS, document) === 0) return false;
-  if (!hostOf(document.uri.path)) return true;
+  if (vscode.languages.match(SHADERS, document) > 0) {
+    if (!hostOf(document.uri.path)) return true;
+  } else if (!document.isUntitled) return false;
   if (scanned.get(document)?.version !== document.version) {
     scanned.set(document, { version: document.version, hasWgsl: HAS_WGSL.test(document.getText()) });
   }

@@ -63,7 +63,7 @@ export class Survey {
     this.syntaxErrors = errors;
     this.#gaps = [...open.gaps, ...errors].sort((a, b) => a.start - b.start);
     if (open.refusals.length > 0 && /[#@]\s*if/.test(open.source.code)) this.#doubt = open.refusals[0]!.message;
-    this.types = this.typesFor(shader.entryPoints[0]?.name);
+    this.types = this.typesFor(shader.entryPoints[0]?.name ?? '');
     this.declarations = childrenOf(shader.module).flatMap((node) => this.#declare(node) ?? []);
     for (const declaration of this.declarations) {
       this.#byNode.set(declaration.node, declaration);
@@ -72,8 +72,8 @@ export class Survey {
   }
 
   /** Types as an entry point has them: an override can set the length of an array in workgroup memory. */
-  typesFor(entry?: string): TypeReader {
-    const overrides = entry === undefined ? {} : this.#overridesFor(entry);
+  typesFor(entry: string): TypeReader {
+    const overrides = this.#overridesFor(entry);
     const { context } = this.shader;
     return new TypeReader(context.bindings, new Constants(context, overrides), [BOOL], (node) => this.#gapIn(node));
   }

@@ -1,6 +1,7 @@
 // How hints, hovers, the inspector and the command line put a layout.
 import type { StructElem } from 'wesl/core';
 import { roundUp } from '../layout/arithmetic.ts';
+import { table } from '../layout/table.ts';
 import { type ElementType, runtimeArrayOf, strideOf } from '../layout/types.ts';
 import { formatNumber, formatPercent } from '../layout/units.ts';
 import type { Row } from '../protocol/structs.ts';
@@ -60,9 +61,12 @@ export function verdictOf({ declaration: { type, members, unknown }, member }: T
   if (!members[member]) return `Its layout is unknown: ${unknown!.message}`;
   const { offset, type: own, align } = members[member];
   const [before, after] = [member - 1, member].map((i) => i >= 0 && paddingAfter(members, i, type && fixedSize(type)));
-  const around = [before && `${bytesText(before)} before it`, after && `${bytesText(after)} after it`];
+  const around = [
+    before && `${bytesText(before)} of padding before it`,
+    after && `${bytesText(after)} of padding after it`,
+  ];
   const padding = around.filter(Boolean).join(' and ');
-  return `Offset ${offset}. ${describeType(own, align)}${padding && ` Padding: ${padding}.`}`;
+  return `At offset ${offset}: ${describeType(own, align)}${padding && ` It has ${padding}.`}`;
 }
 
 function describeType(type: ElementType, align = type.align): string {
@@ -80,7 +84,14 @@ function describeType(type: ElementType, align = type.align): string {
   return `${listed(bytesText(type.size), `aligned to ${align}`, strideIn(type), waste)}.`;
 }
 
-export const COLUMNS = ['offset', 'size', 'align', 'stride'] as const;
+const COLUMNS = ['offset', 'size', 'align', 'stride'] as const;
 
-/** A row's figures under `COLUMNS`. */
-export const figuresOf = (row: Row): string[] => COLUMNS.map((column) => row[column]?.toString() ?? '');
+/** In aligned columns, under a heading. */
+export function tabulate(rows: readonly Row[], indent?: string): string {
+  const columns = COLUMNS.filter((column) => rows.some((row) => row[column] !== undefined));
+  const cells = rows.map((row) => [
+    ...columns.map((column) => String(row[column] ?? '').padStart(column.length)),
+    '  '.repeat(row.depth) + (row.kind === 'padding' ? '(padding)' : `${row.name}: ${row.type}`),
+  ]);
+  return table([[...columns, 'member'], ...cells], indent);
+}

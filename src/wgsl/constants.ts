@@ -139,8 +139,7 @@ export class Constants {
         const name = refDecl(ident, this.context.bindings);
         const value = name && this.valueOfName(name);
         // A copy of the name is bound to nothing, so that wesl does not try a failed chain again.
-        if (!value && name?.declElem?.kind === 'const')
-          return { kind: 'ref', ident: { ...ident }, start: node.start, end: node.end };
+        if (!value && name?.declElem?.kind === 'const') return { ...ident.refIdentElem, ident: { ...ident } };
         return value?.kind === 'scalar' ? literal(value, node) : node;
       }
       case 'parenthesized-expression':

@@ -29,7 +29,8 @@ export class Follower {
   async follow({ document, selection }: vscode.TextEditor): Promise<void> {
     const atCursor = await targetAt(document, document.offsetAt(selection.active));
     const kept = atCursor ?? (this.#shown?.document === document ? await this.#current() : undefined);
-    this.#show(kept ?? (await firstIn(document)));
+    const found = kept ?? (await firstIn(document));
+    if (found || this.#shown?.document === document) this.#show(found);
   }
 
   async inspect(uri?: unknown, offset?: number): Promise<void> {

@@ -1,11 +1,11 @@
 // Inlay hints and hovers.
 import * as vscode from 'vscode';
-import { HOST_LANGUAGES, type Row } from '../../protocol/structs.ts';
-import { type Hint, hintsOf } from '../../structs/hints.ts';
+import { HOST_LANGUAGES } from '../../protocol/structs.ts';
+import { hintsOf } from '../../structs/hints.ts';
 import { obstacleTo } from '../../structs/hosts/declare.ts';
 import { notesOn } from '../../structs/report.ts';
 import { type Survey, surveyOf, type Target } from '../../structs/survey.ts';
-import { COLUMNS, figuresOf, rowsOf, signatureOf, verdictOf } from '../../structs/wording.ts';
+import { rowsOf, signatureOf, tabulate, verdictOf } from '../../structs/wording.ts';
 import { pathOf, rangeOf, shaderAt, snapshots } from '../shaders.ts';
 
 /** More would not fit a hover. The inspector has the rest. */
@@ -22,9 +22,9 @@ export async function provideHints(document: vscode.TextDocument, range: vscode.
   );
   return shaders.flatMap(({ shader }) => {
     const survey = surveyOf(shader);
-    return hintsOf(survey, { start, end }).map(({ offset, label, target }: Hint) => {
+    return hintsOf(survey, { start, end }).map(({ offset, label, target }) => {
       const hint = Object.assign(new vscode.InlayHint(document.positionAt(offset), label), { paddingLeft: true });
-      hinted.set(hint, () => describe(survey, target));
+      hinted.set(hint, () => describe(survey, target)[0]!);
       return hint;
     });
   });
@@ -56,35 +56,26 @@ export async function provideHover(
     isTrusted: { enabledCommands: LINKED_COMMANDS },
   });
   const place = shader.locate(target.span);
+  const [summary, ...details] = describe(surveyOf(shader), target);
   return new vscode.Hover(
-    [describe(surveyOf(shader), target), actions],
+    [summary!, actions, ...details],
     place.file.path === pathOf(document.uri) ? rangeOf(place) : undefined,
   );
 }
 
-function describe(survey: Survey, target: Target): vscode.MarkdownString {
-  const markdown = new vscode.MarkdownString().appendCodeblock(signatureOf(target), 'wgsl');
-  // appendText would join the words with no-break spaces.
-  const paragraph = (text: string): unknown =>
-    markdown.appendMarkdown(`${text.replace(/[!-/:-@[-`{-~]/g, '\\$&')}\n\n`);
-  paragraph(verdictOf(target));
-  if (target.member !== undefined) return markdown;
-  const rows = rowsOf(target.declaration);
-  if (rows.length > 1) {
-    const lines = [
-      [...COLUMNS, 'member'],
-      [...COLUMNS.map(() => '--:'), ':--'],
-      ...rows.slice(0, MAX_HOVER_ROWS).map(cellsOf),
-    ];
-    markdown.appendMarkdown(`${lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n\n`);
-    if (rows.length > MAX_HOVER_ROWS) paragraph(`${rows.length - MAX_HOVER_ROWS} more rows are in the inspector.`);
-  }
-  for (const { text } of notesOn(survey, target.declaration)) paragraph(text);
-  return markdown;
-}
+/** appendText would join the words with no-break spaces. */
+const paragraph = (text: string): string => `${text.replace(/[!-/:-@[-`{-~]/g, '\\$&')}\n\n`;
 
-/** Names and types hold no backtick or bar. */
-const cellsOf = (row: Row): string[] => [
-  ...figuresOf(row),
-  '&emsp;'.repeat(row.depth) + (row.kind === 'padding' ? '*padding*' : `\`${row.name}: ${row.type}\``),
-];
+/** A summary, and for a whole declaration the details, which may need scrolling. */
+function describe(survey: Survey, target: Target): vscode.MarkdownString[] {
+  const summary = new vscode.MarkdownString().appendCodeblock(signatureOf(target), 'wgsl');
+  summary.appendMarkdown(paragraph(verdictOf(target)));
+  if (target.member !== undefined) return [summary];
+  const details = new vscode.MarkdownString();
+  const rows = rowsOf(target.declaration);
+  if (rows.length > 1) details.appendCodeblock(tabulate(rows.slice(0, MAX_HOVER_ROWS)), 'wgsl');
+  if (rows.length > MAX_HOVER_ROWS)
+    details.appendMarkdown(`${rows.length - MAX_HOVER_ROWS} more rows are in the inspector.\n\n`);
+  for (const { text } of notesOn(survey, target.declaration)) details.appendMarkdown(paragraph(text));
+  return details.value ? [summary, details] : [summary];
+}

@@ -3,6 +3,7 @@ import { GpuMemoryError } from '../../layout/errors.ts';
 import { type ElementType, struct, type StructType } from '../../layout/types.ts';
 import type { HostLanguage } from '../../protocol/structs.ts';
 import { BOOL, partsOf } from '../../wgsl/types.ts';
+import { innermost } from '../outline.ts';
 import { withParts } from '../rules.ts';
 import type { Declaration } from '../survey.ts';
 import { declareC } from './c.ts';
@@ -21,7 +22,7 @@ export function obstacleTo({ name, type, unknown }: Declaration): string | undef
   return withParts([type]).has(BOOL) ? `${name} holds a bool, which no buffer can: use u32` : undefined;
 }
 
-/** Each struct comes after those that it holds. A type that is no struct is wrapped in one. */
+/** Each struct comes after those that it holds. An array of structs needs only its element; any other type is wrapped in one. */
 export function declareForHost(declarations: readonly Declaration[], language: HostLanguage): string {
   const obstacle = declarations.map(obstacleTo).find(Boolean);
   if (obstacle) throw new GpuMemoryError(obstacle);
@@ -32,9 +33,8 @@ export function declareForHost(declarations: readonly Declaration[], language: H
     if (type.kind === 'struct') structs.add(type);
   };
   for (const { name, type } of declarations) {
-    visit(
-      type!.kind === 'struct' ? type! : struct(`${name[0]!.toUpperCase()}${name.slice(1)}Buffer`, { [name]: type! }),
-    );
+    const wrapper = `${name.charAt(0).toUpperCase()}${name.slice(1)}Buffer`;
+    visit(innermost(type!).kind === 'struct' ? type! : struct(wrapper, { [name]: type! }));
   }
   return WRITERS[language]([...structs]);
 }

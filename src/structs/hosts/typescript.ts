@@ -36,7 +36,7 @@ export function declareTypeScript(structs: readonly StructType[]): string {
     if (type.kind === 'vector') {
       return `[${Array.from({ length: length! }, (_, i) => read(element, base, offset + i * stride)).join(', ')}]`;
     }
-    const count = length ?? `Math.floor((view.byteLength - (${at})) / ${stride})`;
+    const count = length ?? `Math.floor((view.byteLength - at${offset ? ` - ${offset}` : ''}) / ${stride})`;
     const i = indexAt(depth);
     return `Array.from({ length: ${count} }, (_, ${i}) => ${read(element, `${at} + ${i} * ${stride}`, 0, depth + 1)})`;
   }
@@ -63,7 +63,7 @@ export function declareTypeScript(structs: readonly StructType[]): string {
       `export const ${name} = {`,
       ...indented([
         tail
-          ? `size: (length: number): number => Math.ceil((${fixed} + length * ${strideOf(tail.element)}) / ${align}) * ${align},`
+          ? `size: (length: number): number => Math.ceil((${plus(`length * ${strideOf(tail.element)}`, fixed)}) / ${align}) * ${align},`
           : `size: ${fixed},`,
         `align: ${align},`,
         `offsets: { ${members.map((member) => `${member.name}: ${member.offset}`).join(', ')} },`,
@@ -73,6 +73,11 @@ export function declareTypeScript(structs: readonly StructType[]): string {
         `write(view: DataView, at: number, value: ${name}): void {`,
         ...indented([
           `if (at + ${size} > view.byteLength) throw new RangeError(\`${name} needs \${${size}} bytes\`);`,
+          ...members.flatMap(({ name: key, type }) =>
+            type.kind !== 'vector' && 'length' in type && type.length
+              ? `if (value.${key}.length !== ${type.length}) throw new RangeError('${name}.${key} has ${type.length} elements');`
+              : [],
+          ),
           ...members.flatMap((member, i) => {
             const padding = paddingAfter(members, i, fixed);
             const statement = write(member.type, plus('at', member.offset), `value.${member.name}`);

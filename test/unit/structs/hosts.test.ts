@@ -15,7 +15,7 @@ const AWKWARD = `
   struct view { Number: Number, long: array<vec3f, 2> }
   struct Points { count: u32, items: array<vec3f> }
   struct Halves { count: u32, first: f16, rest: array<f16> }
-  @group(0) @binding(0) var<storage> all: array<view>;`;
+  @group(0) @binding(0) var<storage> all: array<vec3f>;`;
 
 const samples = fc.sample(structs({ f16: true }), 40).map((root, i) => spell(root, `S${i}`));
 const { declarations } = survey(samples.map(({ wgsl }) => wgsl).join('') + AWKWARD);
@@ -115,6 +115,7 @@ describe('host code that fills the declarations has the bytes of the WGSL', () =
     expect([...new Float32Array(exact.buffer, 16)]).toEqual([1, 2, 3, 0, 4, 5, 6, 0]);
     expect(module.Points.read(exact, 0)).toEqual(points);
     expect(() => module.Points.write(exact, 16, points)).toThrow('Points needs 48 bytes');
+    expect(() => module.view_.write(view, 0, { long: [] })).toThrow('long has 2 elements');
   });
 });
 

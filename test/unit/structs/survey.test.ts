@@ -85,9 +85,11 @@ test.each([
   expect(verdictOf({ declaration: survey(text).declarations[0] })).toContain(cause);
 });
 
-test("an override takes the run block's value", () => {
-  const text = '/* gpumem\noverrides: { n: 8 }\n*/\noverride n = 2; var<workgroup> w: array<f32, n>;';
+test("an override takes the run block's value, and is unknown while that cannot be read", () => {
+  const text =
+    '/* gpumem\noverrides: { n: 8 }\n*/\noverride n = 2; var<workgroup> w: array<f32, n>;\n@compute @workgroup_size(1) fn f() { w[0] = 1; }';
   expect(survey(text).declarations[0].type.size).toBe(32);
+  expect(survey(text.replace('8 }', '')).declarations[0].type).toBeUndefined();
 });
 
 test('a name is described where it is used, unless another hides it', () => {

@@ -31,9 +31,7 @@ export function StructView({ store }: { store: Store }): JSX.Element {
   return (
     <>
       <div class="heading">
-        <h1>
-          <code>{struct.signature}</code>
-        </h1>
+        <h1 class="signature">{struct.signature} </h1>
         <span class="adapter">{struct.file}</span>
       </div>
       <p class="verdict" role="status">
@@ -43,18 +41,17 @@ export function StructView({ store }: { store: Store }): JSX.Element {
       {struct.notes.map(({ text, isWarning }) => (
         <Note icon={isWarning ? 'warning' : 'info'}>{text}</Note>
       ))}
-      <div class="struct-actions">
-        {struct.saving && (
-          <button
-            class="primary"
-            title="Edits the shader. Host code must follow."
-            onClick={() => host.reorderMembers()}
-          >
+      {struct.saving && (
+        <div class="struct-actions">
+          <button class="primary" onClick={() => host.reorderMembers()}>
             Reorder to save {formatNumber(struct.saving)} bytes
           </button>
-        )}
-        {struct.canDeclare &&
-          Object.entries(HOST_LANGUAGES).map(([language, title]) => (
+          <span class="muted">Host code must follow.</span>
+        </div>
+      )}
+      {struct.canDeclare && (
+        <div class="struct-actions">
+          {Object.entries(HOST_LANGUAGES).map(([language, title]) => (
             <button
               class="secondary"
               aria-label={`Copy as ${title}`}
@@ -63,8 +60,8 @@ export function StructView({ store }: { store: Store }): JSX.Element {
               <Icon name="copy" /> {title}
             </button>
           ))}
-      </div>
-      {struct.saving && <p class="caption">After a reordering, host code must follow: copy the declaration again.</p>}
+        </div>
+      )}
       {struct.rows.length > 0 && (
         <Section title="Members">
           <Members struct={struct} reveal={reveal} />
@@ -74,7 +71,8 @@ export function StructView({ store }: { store: Store }): JSX.Element {
   );
 }
 
-const isCurrent = ({ member }: StructReport, row: Row): boolean => row.member === member && row.kind !== 'padding';
+const isCurrent = ({ member }: StructReport, row: Row): boolean =>
+  row.member === member && (row.kind !== 'padding' || row.depth > 0);
 
 /** The table says all that this does, so a screen reader is spared it. */
 function ByteMap({ struct, reveal }: PartProps): JSX.Element {
@@ -89,7 +87,12 @@ function ByteMap({ struct, reveal }: PartProps): JSX.Element {
         <div class="line" key={line.offset}>
           <span class="offset">{line.offset}</span>
           {line.cells.map((cell) => (
-            <Bytes line={line} cell={cell} current={isCurrent(struct, cell.row)} onClick={() => reveal(cell.row)} />
+            <Bytes
+              line={line}
+              cell={cell}
+              current={isCurrent(struct, cell.row) && cell.row.kind !== 'padding'}
+              onClick={() => reveal(cell.row)}
+            />
           ))}
         </div>
       ))}
@@ -103,6 +106,7 @@ function Bytes(props: { line: Line; cell: Cell; current: boolean; onClick: () =>
   const name = row.kind === 'padding' ? 'padding' : row.path;
   const range = row.size ? `bytes ${row.offset} to ${row.offset + row.size - 1}` : `from byte ${row.offset}`;
   const rest = spans === Infinity ? 'to the end of the buffer' : spans && `${formatNumber(spans)} bytes`;
+  const isNarrow = to - from <= LINE_BYTES / 4;
   const isFirst = offset + from === row.offset;
   return (
     <span
@@ -111,12 +115,8 @@ function Bytes(props: { line: Line; cell: Cell; current: boolean; onClick: () =>
       title={`${name}${row.kind === 'value' ? `: ${row.type}` : ''}, ${range}`}
       onClick={props.onClick}
     >
-      {(isFirst || spans) && <b>{row.kind === 'padding' ? row.size : name}</b>}
-      {spans ? (
-        <small>⋯ {rest}</small>
-      ) : (
-        isFirst && row.kind === 'value' && to - from > LINE_BYTES / 4 && <small>{row.type}</small>
-      )}
+      {(isFirst || spans) && <b>{row.kind === 'padding' ? row.size : isNarrow ? name.replace(/.*\./, '.') : name}</b>}
+      {spans ? <small>⋯ {rest}</small> : isFirst && row.kind === 'value' && !isNarrow && <small>{row.type}</small>}
     </span>
   );
 }
@@ -140,10 +140,10 @@ function Members({ struct, reveal }: PartProps): JSX.Element {
           <tr class={row.kind} aria-current={isCurrent(struct, row)}>
             <td class="subject" style={{ '--depth': row.depth }} title={row.type}>
               {row.kind === 'padding' || row.depth > 0 ? (
-                <code>{row.name}</code>
+                row.name
               ) : (
                 <button class="link" onClick={() => reveal(row)}>
-                  <code>{row.name}</code>
+                  {row.name}
                 </button>
               )}
               <span class="muted">{row.type}</span>
