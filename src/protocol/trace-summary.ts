@@ -1,7 +1,7 @@
 // How every door puts a trace into words.
 
 import { formatNumber } from '../layout/units.ts';
-import type { AccessModel, SiteReport, TraceResult } from './trace.ts';
+import type { AccessModel, SiteReport, TraceResult, VariableReport } from './trace.ts';
 
 export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
   `${formatNumber(count)} ${count === 1 ? noun : plural}`;
@@ -66,6 +66,22 @@ export function describeCost(site: SiteReport): string {
     ...(price ? [`${counted(price.cost, price.unit)} against an ideal of ${formatNumber(price.ideal)}`] : []),
     ...(site.laneStride === null
       ? []
-      : [site.laneStride ? `lanes ${formatNumber(site.laneStride)} B apart` : 'one address for most lanes']),
+      : [site.laneStride ? `lanes ${formatNumber(Math.abs(site.laneStride))} B apart` : 'one address for most lanes']),
   ].join(', ');
+}
+
+/** The element that holds a byte, as WGSL would index it were the variable a nested array. */
+export function elementAt(
+  { name, lead, shape, pitches }: Pick<VariableReport, 'name' | 'lead' | 'shape' | 'pitches'>,
+  offset: number,
+): string {
+  if (offset < lead || (shape.length === 1 && shape[0] === 1)) return offset === 0 ? name : `byte ${offset} of ${name}`;
+  let rest = offset - lead;
+  const index = pitches.map((pitch) => {
+    const at = Math.floor(rest / pitch);
+    rest -= at * pitch;
+    return at;
+  });
+  if (index.some((at, axis) => axis > 0 && at >= shape[axis]!)) return `padding at byte ${offset}`;
+  return name + index.map((at) => `[${at}]`).join('');
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { describeCost } from '../../protocol/trace-summary.ts';
 import type { SiteReport } from '../../protocol/trace.ts';
-import { pathOf, rangeOf } from '../shaders.ts';
+import { pathOf, rangeOf, SHADERS } from '../shaders.ts';
+import { inert } from '../text.ts';
 import type { Trace, Traces } from './traces.ts';
 
 interface Mark {
@@ -11,7 +12,7 @@ interface Mark {
   readonly range: vscode.Range;
 }
 
-/** Marks costly accesses at the ends of their lines, gives each access a hover, and has the inspector follow the cursor. */
+/** Marks costly accesses, gives each access a hover, and has the inspector follow the cursor. */
 export function registerMarks(traces: Traces): vscode.Disposable {
   const color = new vscode.ThemeColor('editorWarning.foreground');
   const plain = vscode.window.createTextEditorDecorationType({});
@@ -21,9 +22,6 @@ export function registerMarks(traces: Traces): vscode.Disposable {
     borderColor: color,
     overviewRulerColor: color,
     overviewRulerLane: vscode.OverviewRulerLane.Center,
-  });
-  const notes = vscode.window.createTextEditorDecorationType({
-    after: { color, fontStyle: 'italic', margin: '0 0 0 2ch' },
   });
 
   const marksIn = ({ uri }: vscode.TextDocument): Mark[] =>
@@ -41,16 +39,24 @@ export function registerMarks(traces: Traces): vscode.Disposable {
       const hovered = (mark: Mark): vscode.DecorationOptions => ({ range: mark.range, hoverMessage: hoverOf(mark) });
       editor.setDecorations(costly, advised.map(hovered));
       editor.setDecorations(plain, marks.filter(({ site }) => !site.advice).map(hovered));
-      const lines = [...new Set(advised.map(({ range }) => range.start.line))];
-      editor.setDecorations(
-        notes,
-        lines.map((line) => {
-          const { end } = editor.document.lineAt(line).range;
-          const contentText = noteOf(advised.filter(({ range }) => range.start.line === line));
-          return { range: new vscode.Range(end, end), renderOptions: { after: { contentText } } };
-        }),
-      );
     }
+  }
+
+  /** Above the line and not after it, where the inspector would often leave no room. */
+  function provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+    const lenses = new Map<string, vscode.CodeLens>();
+    for (const { trace, site, index, range } of marksIn(document)) {
+      if (!site.advice) continue;
+      const title = `$(lightbulb) ${inert(`${site.variable}: ${site.advice.summary}`)}`;
+      const command = {
+        title,
+        tooltip: site.advice.remedy,
+        command: 'gpuMemory.showTrace',
+        arguments: [trace.id, index],
+      };
+      lenses.set(`${range.start.line} ${title}`, new vscode.CodeLens(range, command));
+    }
+    return [...lenses.values()];
   }
 
   function follow({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
@@ -78,18 +84,14 @@ export function registerMarks(traces: Traces): vscode.Disposable {
   return vscode.Disposable.from(
     plain,
     costly,
-    notes,
+    vscode.languages.registerCodeLensProvider(SHADERS, {
+      onDidChangeCodeLenses: traces.onDidChange,
+      provideCodeLenses,
+    }),
     traces.onDidChange(draw),
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.window.onDidChangeTextEditorSelection(follow),
   );
-}
-
-/** The costliest of a line's accesses. */
-function noteOf(marks: readonly Mark[]): string {
-  const { site } = marks.reduce((a, b) => (b.site.advice!.waste > a.site.advice!.waste ? b : a));
-  const others = new Set(marks.map((mark) => `${mark.site.variable} ${mark.site.advice!.summary}`)).size - 1;
-  return `${site.variable}: ${site.advice!.summary}${others > 0 ? ` (and ${others} more)` : ''}`;
 }
 
 function hoverOf({ trace, site, index }: Mark): vscode.MarkdownString {

@@ -2,6 +2,7 @@
 
 import type { Span } from '../../layout/errors.ts';
 import { formatNumber } from '../../layout/units.ts';
+import { elementAt } from '../../protocol/trace-summary.ts';
 import { type Finding, invocationAt } from '../../protocol/trace.ts';
 import { type Site, writes } from '../rewrite/accesses.ts';
 import type { Target } from '../target.ts';
@@ -117,7 +118,7 @@ function describeRace(target: Target, race: Race, who: string): string {
     : `No ${BARRIERS[space]} comes between the two.`;
   const isPart = [site, other].some((it) => writes(it) && it.access.reference.vector);
   return [
-    `Race: ${who} ${verbOf(site)} byte ${offset} of ${name}, which ${rival} ${verbOf(other)} ${there}.`,
+    `Race: ${who} ${verbOf(site)} ${elementAt({ name, ...target.memories.get(site.variable)! }, offset)}, which ${rival} ${verbOf(other)} ${there}.`,
     sameValue ? 'Both write the same value.' : order,
     ...(isPart ? ['Writing a component writes its whole vector.'] : []),
   ].join(' ');

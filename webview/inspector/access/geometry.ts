@@ -1,6 +1,7 @@
 // Where a request's lanes land, in sectors and in banks, and how a variable's cells lie on the page.
 
 import { ceilDiv, roundDown } from '../../../src/layout/arithmetic.ts';
+import { elementAt } from '../../../src/protocol/trace-summary.ts';
 import {
   type AccessModel,
   BANK_BYTES,
@@ -66,19 +67,6 @@ export function wordsOf(request: RequestSample, model: AccessModel): Served[] {
     wavefronts += Math.max(...depths);
   }
   return served;
-}
-
-/** The element that holds a byte, as WGSL would index it were the variable a nested array. */
-export function elementAt({ name, lead, shape, pitches }: VariableReport, offset: number): string {
-  if (offset < lead || (shape.length === 1 && shape[0] === 1)) return `byte ${offset} of ${name}`;
-  let rest = offset - lead;
-  const index = pitches.map((pitch) => {
-    const at = Math.floor(rest / pitch);
-    rest -= at * pitch;
-    return at;
-  });
-  if (index.some((at, axis) => axis > 0 && at >= shape[axis]!)) return `padding at byte ${offset}`;
-  return name + index.map((at) => `[${at}]`).join('');
 }
 
 /** A variable's cells on the page. One long row is folded, at a power of two so that strides stay in line. */

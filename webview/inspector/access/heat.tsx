@@ -5,11 +5,13 @@ import type { RequestSample } from '../../../src/protocol/trace.ts';
 import { activeLanes, type Sheet } from './geometry.ts';
 
 const LEVELS = 5;
-const [WIDTH, MAX_HEIGHT, MAX_CELL] = [224, 170, 16];
+const [FULL_WIDTH, HALF_WIDTH, MAX_HEIGHT, MAX_CELL] = [466, 224, 160, 16];
 
 interface Props {
   readonly sheet: Sheet;
   readonly kind: 'reads' | 'writes';
+  /** It has the width of two maps. */
+  readonly isAlone: boolean;
   /** Its lanes are drawn over the cells. */
   readonly request?: RequestSample;
   readonly cell?: number;
@@ -17,10 +19,11 @@ interface Props {
 }
 
 /** How often each part of a variable was read or written, row under row as it lies in memory. */
-export function HeatMap({ sheet, kind, request, cell, onPick }: Props): JSX.Element {
+export function HeatMap({ sheet, kind, isAlone, request, cell, onPick }: Props): JSX.Element {
   const { columns, rows, count, dataColumns, variable } = sheet;
   const counts = variable[kind];
-  const width = Math.min(WIDTH / columns, MAX_CELL);
+  const room = isAlone ? FULL_WIDTH : HALF_WIDTH;
+  const width = Math.min(room / columns, MAX_CELL);
   const height = Math.min(MAX_HEIGHT / rows, Math.max(width, Math.min(MAX_CELL, 40 / rows)));
   const touched = counts.filter(Boolean);
   const [least, most] = [Math.min(...touched), Math.max(...touched)];
@@ -29,6 +32,11 @@ export function HeatMap({ sheet, kind, request, cell, onPick }: Props): JSX.Elem
     `M${(at % columns) * width} ${Math.floor(at / columns) * height}h${width}v${height}h${-width}z`;
   const outline = (level: number): string =>
     counts.map((value, at) => (levelOf(value) === level ? box(at) : '')).join('');
+
+  const rules = [
+    ...Array.from({ length: width > 3 ? columns : 0 }, (_, x) => `M${x * width} 0v${rows * height}`),
+    ...Array.from({ length: height > 2 ? rows : 0 }, (_, y) => `M0 ${y * height}h${columns * width}`),
+  ];
 
   const onClick = (event: MouseEvent): void => {
     const matrix = (event.currentTarget as SVGSVGElement).getScreenCTM()!.inverse();
@@ -47,8 +55,11 @@ export function HeatMap({ sheet, kind, request, cell, onPick }: Props): JSX.Elem
   const range = least === most ? formatNumber(most) : `${formatNumber(least)} to ${formatNumber(most)}`;
   return (
     <figure class={`heat ${kind}`}>
+      <figcaption class="muted">
+        {title}: {range} in each coloured cell
+      </figcaption>
       <svg
-        viewBox={`-1 -1 ${WIDTH + 2} ${rows * height + 2}`}
+        viewBox={`-1 -1 ${room + 2} ${rows * height + 2}`}
         role="application"
         aria-label={`${title} of ${variable.name}. Arrow keys choose a cell.`}
         tabindex={0}
@@ -65,8 +76,9 @@ export function HeatMap({ sheet, kind, request, cell, onPick }: Props): JSX.Elem
           />
         )}
         {Array.from({ length: LEVELS }, (_, i) => (
-          <path class="warm" fill-opacity={0.2 + (0.6 * (i + 1)) / LEVELS} d={outline(i + 1)} />
+          <path class="warm" fill-opacity={0.1 + (0.55 * (i + 1)) / LEVELS} d={outline(i + 1)} />
         ))}
+        <path class="rules" d={rules.join('')} />
         {request &&
           activeLanes(request).map(({ offset }) => {
             const [x, y] = sheet.pointOf(offset + request.size / 2);
@@ -74,9 +86,6 @@ export function HeatMap({ sheet, kind, request, cell, onPick }: Props): JSX.Elem
           })}
         {cell !== undefined && <path class="picked" d={box(cell)} />}
       </svg>
-      <figcaption class="caption">
-        {title}: {range} in each cell that has any
-      </figcaption>
     </figure>
   );
 }

@@ -122,6 +122,7 @@ function Heat({
         {kinds.map((kind) => (
           <HeatMap
             {...{ sheet, kind, cell }}
+            isAlone={kinds.length === 1}
             request={variable === own && kind === drawn ? request : undefined}
             onPick={setCell}
           />
@@ -151,7 +152,7 @@ function Touches({ sheet, cell, ...pointing }: Pointing & { sheet: Sheet; cell: 
       <ul>
         {touches.map(({ site, count, first, last }) => (
           <li>
-            <LineLink {...pointing} span={site} /> {counted(count, site.access)} by{' '}
+            <LineLink {...pointing} span={site} />: {counted(count, site.access)} by{' '}
             {name(first) === name(last)
               ? `invocation ${name(first)}`
               : `invocations from ${name(first)} to ${name(last)}`}

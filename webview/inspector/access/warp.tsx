@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
-import { counted } from '../../../src/protocol/trace-summary.ts';
+import { counted, elementAt } from '../../../src/protocol/trace-summary.ts';
 import type { AccessModel, RequestSample, VariableReport } from '../../../src/protocol/trace.ts';
-import { activeLanes, elementAt, type Sector, sectorsOf, wordsOf } from './geometry.ts';
+import { activeLanes, type Sector, sectorsOf, wordsOf } from './geometry.ts';
 
 const WIDTH = 468;
 const [LANES_TOP, LANE_HEIGHT, MEMORY_TOP, SECTOR_HEIGHT] = [16, 16, 76, 26];
@@ -61,10 +61,11 @@ function drawSectors({ request, model, variable }: Props): Drawing {
   const gaps = sectors.filter(({ afterGap }) => afterGap).length;
   const gap = gaps > 8 ? 4 : 12;
   const width = Math.min((WIDTH - gaps * gap) / sectors.length, WIDTH / 4);
+  const inset = width > 40 ? 4 : 1;
   let x = (WIDTH - gaps * gap - width * sectors.length) / 2 - width;
   const lefts = new Map(sectors.map((sector) => [sector, (x += width + (sector.afterGap ? gap : 0))]));
   const xOf = (sector: Sector, offset: number): number =>
-    lefts.get(sector)! + 1 + ((offset - sector.start) / model.sectorBytes) * (width - 2);
+    lefts.get(sector)! + inset + ((offset - sector.start) / model.sectorBytes) * (width - 2 * inset);
   const bottom = MEMORY_TOP + SECTOR_HEIGHT;
   let free = 0;
 
@@ -84,9 +85,9 @@ function drawSectors({ request, model, variable }: Props): Drawing {
               <rect
                 class="used"
                 x={xOf(sector, offset)}
-                y={MEMORY_TOP + 0.5}
+                y={MEMORY_TOP + inset - 0.5}
                 width={Math.max(1.5, xOf(sector, offset + request.size) - xOf(sector, offset) - 0.5)}
-                height={SECTOR_HEIGHT - 1}
+                height={SECTOR_HEIGHT - 2 * inset + 1}
               />
             ))}
             {isLabelled && (
