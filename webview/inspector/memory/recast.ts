@@ -68,7 +68,7 @@ function fill(type: ElementType, shape: number[], pitch: number[] | undefined, r
       ? (room - one.minBytes) / one.pitches.at(0) + 1
       : (pitch && pitch.length >= shape.length - axis ? outerPitch! : room / product(shape.slice(0, axis))) /
         one.pitches.at(axis);
-  return new Layout(type, shape.with(axis, Math.max(Math.floor(extent), 0) || 0), { pitch });
+  return new Layout(type, shape.with(axis, Number.isFinite(extent) ? Math.max(Math.floor(extent), 0) : 0), { pitch });
 }
 
 /** With no shape given, rows keep their bytes as far as the pitch allows, and there are as many as fit. */

@@ -129,11 +129,11 @@ function Comparison({ explorer }: { explorer: Explorer }): JSX.Element | null {
         'nothing');
   return (
     <label class="comparison">
-      Compare with
+      vs.
       <Select<typeof wanted>
         label="Compare with"
         options={[
-          ['previous', 'the one before'],
+          ['previous', 'previous'],
           ['nothing', 'nothing'],
           ...baselines.map(({ place, label }) => [place, label] as const),
         ]}

@@ -2,7 +2,7 @@ import { product } from '../../../src/layout/arithmetic.ts';
 import { OutOfBoundsError } from '../../../src/layout/errors.ts';
 import { Layout, type Location } from '../../../src/layout/layout.ts';
 import type { BufferReport } from '../../../src/protocol/results.ts';
-import { valueBytes } from './element.ts';
+import { valueBytes } from '../../../src/structs/outline.ts';
 
 /** What the bytes of an allocation are spent on. */
 export type Use = 'data' | 'element padding' | 'row padding' | 'slice padding' | 'lead';

@@ -1,15 +1,6 @@
-// What lies inside one element: its values, and the padding between them.
-import { sum } from '../../../src/layout/arithmetic.ts';
 import type { Span } from '../../../src/layout/errors.ts';
 import { type ElementType, strideOf } from '../../../src/layout/types.ts';
-
-export { pathAt } from '../../../src/layout/fields.ts';
-
-/** The bytes of an element that hold values. */
-export function valueBytes(type: ElementType): number {
-  if (type.kind === 'struct') return sum(type.members.map((member) => valueBytes(member.type)));
-  return 'element' in type ? (type.length ?? 0) * valueBytes(type.element) : type.size;
-}
+import { valueBytes } from '../../../src/structs/outline.ts';
 
 /** The runs of padding in the `size` bytes that an element takes, in order. Lazy: an array can have millions. */
 export function* gapsOf(type: ElementType, size = strideOf(type), start = 0): Generator<Span> {
