@@ -1,7 +1,7 @@
 // The package as a stranger gets it, outside the checkout.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -24,6 +24,8 @@ for (const file of sh(root, 'git', 'ls-files', '-z', '--cached', '--others', '--
 sh(repository, 'git', 'init', '-q');
 sh(repository, 'git', 'add', '.');
 sh(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', 'commit', '-qmtest');
+// Packing needs the tools, which a git install fetches by itself.
+symlinkSync(join(root, 'node_modules'), join(repository, 'node_modules'), 'junction');
 
 const USE = `import { deviceMalloc, struct, u64, vec3f } from 'gpu-memory-explorer';
 export async function use(device: GPUDevice): Promise<bigint> {

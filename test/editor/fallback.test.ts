@@ -4,7 +4,7 @@ import { DOUBLE, LONG } from '../support/shaders.ts';
 import { Workbench } from './workbench.ts';
 
 async function open(options) {
-  const files = { 'double.wgsl': DOUBLE, 'long.wgsl': LONG };
+  const files = { 'double.wgsl': DOUBLE, 'long.wgsl': LONG, 'hello.gpu.ts': `console.log('ran');` };
   const code = await Workbench.open({ vsix: inject('vsix'), files, ...options });
   onTestFinished(() => code.close());
   await code.openFile('double.wgsl');
@@ -55,6 +55,10 @@ test('in Restricted Mode, layouts work and nothing runs', async () => {
   await code.notification('Nothing runs on the GPU').waitFor();
   await code.command('GPU Memory: Inspect Layout');
   await expect.poll(() => code.panel.locator('body').innerText()).toMatch(/src[^]*dst/);
+  await code.command('Notifications: Clear All Notifications');
+  await code.openFile('hello.gpu.ts');
+  await code.clickLens('Run Script');
+  await code.notification('Nothing runs on the GPU').waitFor();
   expect(dawnProcesses(code)).toEqual([]);
   expect(await code.status.innerText()).toContain('GPU: Automatic');
 });

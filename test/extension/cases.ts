@@ -1,32 +1,16 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { BROKEN, DOUBLE, LONG } from '../support/shaders.ts';
+import { configure, execute, extension, lenses, replace, until } from './editor.ts';
 
-const execute = vscode.commands.executeCommand;
 const benchmark = ({ uri }, entry?) => execute('gpuMemory.benchmark', uri, entry);
-const lenses = ({ uri }) => execute('vscode.executeCodeLensProvider', uri);
 const problemLines = ({ uri }) => vscode.languages.getDiagnostics(uri).map(({ range }) => range.start.line + 1);
-const configure = (key, value) => vscode.workspace.getConfiguration('gpuMemory').update(key, value, true);
 
 async function open(content) {
   const document = await vscode.workspace.openTextDocument({ language: 'wgsl', content });
   await vscode.window.showTextDocument(document, vscode.ViewColumn.One);
-  await vscode.extensions.getExtension('gpu-memory-explorer.gpu-memory-explorer').activate();
+  await extension.activate();
   return document;
-}
-
-async function replace(document, text, replacement) {
-  const start = document.getText().indexOf(text);
-  const edit = new vscode.WorkspaceEdit();
-  const range = new vscode.Range(document.positionAt(start), document.positionAt(start + text.length));
-  edit.replace(document.uri, range, replacement);
-  assert.ok(await vscode.workspace.applyEdit(edit));
-}
-
-/** Mocha's time-out ends a wait that is never met. */
-async function until(condition) {
-  while (!condition()) await setTimeout(20);
 }
 
 test('only compute entry points get a lens, on their first attribute', async () => {
@@ -34,7 +18,10 @@ test('only compute entry points get a lens, on their first attribute', async () 
   const found = await lenses(document);
   assert.deepEqual(
     found.map(({ range, command }) => [range.start.line + 1, command.title]),
-    [[11, '$(play) Benchmark']],
+    [
+      [11, '$(play) Benchmark'],
+      [11, '$(pulse) Trace'],
+    ],
   );
 });
 
@@ -53,7 +40,7 @@ test('unsaved text is measured with the sizes of its run block', async () => {
   const [{ entry, workgroups, bytes, medianMs }] = outcome.value.results;
   assert.deepEqual({ entry, workgroups, bytes }, { entry: 'twice', workgroups: [64, 1, 1], bytes: 32768 });
   assert.ok(medianMs > 0);
-  assert.match((await lenses(document))[1].command.title, /GB\/s/);
+  assert.match((await lenses(document)).map(({ command }) => command.title).join(), /GB\/s/);
 });
 
 test('twenty quick clicks share one run', async () => {
@@ -70,6 +57,22 @@ test('a click after an edit replaces the run under way', async () => {
   const second = await benchmark(document);
   assert.equal((await first).status, 'cancelled');
   assert.equal(second.value.results.length, 1);
+});
+
+test('Cancel works while the runtime starts, while a job waits and while it runs', async () => {
+  const [long, short] = [await open(LONG), await open(DOUBLE)];
+  const isAt = async (document, stage) => (await lenses(document)).some(({ command }) => stage.test(command.title));
+  await configure('runtime', 'dawn');
+  const starting = benchmark(short, 'twice');
+  await until(async () => (await execute('gpuMemory.cancel'), Promise.race([starting, false])));
+  assert.equal((await starting).status, 'cancelled');
+
+  const [running, waiting] = [benchmark(long), benchmark(short, 'twice')];
+  await until(async () => (await isAt(long, /Timing/)) && isAt(short, /Waiting/));
+  await execute('gpuMemory.cancel');
+  assert.deepEqual([(await running).status, (await waiting).status], ['cancelled', 'cancelled']);
+  assert.equal((await benchmark(short, 'twice')).status, 'done');
+  await configure('runtime', undefined);
 });
 
 test('a compile error is marked on its line', async () => {

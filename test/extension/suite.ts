@@ -2,9 +2,10 @@
 import { Mocha } from 'mocha';
 
 export async function run() {
-  const mocha = new Mocha({ ui: 'tdd', timeout: 120_000, color: false });
+  const mocha = new Mocha({ ui: 'tdd', timeout: 90_000, color: false, grep: process.env.GREP });
   mocha.suite.emit('pre-require', globalThis, 'cases', mocha);
   await import('./cases.ts');
+  await import('./scripts.ts');
   const failures = [];
   const runner = await new Promise((resolve) => {
     const started = mocha.run(() => resolve(started));
