@@ -13,6 +13,9 @@ import {
 } from 'wesl/core';
 import { MiB } from '../layout/arithmetic.ts';
 import { SourceError } from '../layout/errors.ts';
+import { mendTemplateDiscovery } from './templates.ts';
+
+mendTemplateDiscovery();
 
 /** Any parsed node. Only wesl's linker makes synthetic ones. */
 export type Node = Exclude<AbstractElem, { kind: 'synthetic' }>;

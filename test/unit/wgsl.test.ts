@@ -63,6 +63,15 @@ test('entry points are listed from half-typed text, and not from comments', () =
   expect(listEntries(`fn f() { _ = ${'('.repeat(100_000)} }`)).toEqual([]);
 });
 
+test.each([
+  'select(1.0, select(a, b, i < p.n), p.bias > 0)',
+  'f(a[u32(i < n)], b >> 2)',
+  'array<vec2<f32>, select(1, 2, a < b) << 1>()',
+  'vec2<bool>(a < b, (c > d))',
+])('comparisons are told from template lists in %s', (expression) => {
+  expect(new Shader(`fn f() { _ = ${expression}; }`).syntaxErrors).toEqual([]);
+});
+
 describe('types as typed', () => {
   test.each([
     ['vec3f', 12, 16],
