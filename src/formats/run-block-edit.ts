@@ -1,5 +1,5 @@
 // Changes a run block, and keeps its comments, its other keys and the way that its lines begin.
-import { type Document, isCollection, isMap, isScalar, parseDocument, visit } from 'yaml';
+import { type Document, isCollection, isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
 import type { Span } from '../layout/errors.ts';
 import { findRunBlock } from './run-block-comment.ts';
 
@@ -9,9 +9,18 @@ interface Change {
 }
 
 /** The one edit of `source` that takes some top-level keys out of its run block and then makes the changes. */
-export function editRunBlock(source: string, changes: readonly Change[], removed: readonly string[]): Span & { text: string } {
+export function editRunBlock(
+  source: string,
+  changes: readonly Change[],
+  removed: readonly string[],
+): Span & { text: string } {
   const block = findRunBlock(source);
-  const document: Document = parseDocument(block?.yaml.replace(/[\t\u00a0]/g, ' ').replaceAll('\r', '').trimEnd() ?? '');
+  const document: Document = parseDocument(
+    block?.yaml
+      .replace(/[\t\u00a0]/g, ' ')
+      .replaceAll('\r', '')
+      .trimEnd() ?? '',
+  );
   if (!isMap(document.contents)) document.contents = document.createNode({});
   for (const key of removed) document.delete(key);
   for (const change of changes) set(document, change);
@@ -31,11 +40,16 @@ export function editRunBlock(source: string, changes: readonly Change[], removed
   const text = lines.map((line) => (indent + line).trimEnd()).join(lineBreak);
   if (!block) return { start: first, end: first, text: isEmpty ? '' : text + lineBreak };
   if (!isEmpty) return { start: block.start, end: block.end, text };
-  return { start: block.start, end: block.end + /^(?:[ \t]*\r?\n)?/.exec(source.slice(block.end))![0].length, text: '' };
+  return {
+    start: block.start,
+    end: block.end + /^(?:[ \t]*\r?\n)?/.exec(source.slice(block.end))![0].length,
+    text: '',
+  };
 }
 
 function set(document: Document, { path, value }: Change): void {
-  const known = path.findLastIndex((_, i) => i < path.length - 1 && isCollection(document.getIn(path.slice(0, i + 1), true))) + 1;
+  const known =
+    path.findLastIndex((_, i) => i < path.length - 1 && isCollection(document.getIn(path.slice(0, i + 1), true))) + 1;
   const old = document.getIn(path.slice(0, known + 1), true);
   // A pass that is a name alone becomes a map.
   const kept = path[0] === 'passes' && known === 1 && isScalar(old) ? { entry: old.value } : {};
@@ -47,5 +61,6 @@ function set(document: Document, { path, value }: Change): void {
     Seq: (_, list) => void (list.flow = true),
     Map: (_, map, above) => void (map.flow = known + above.filter(isMap).length >= buffer),
   });
+  if (isNode(old)) node.comment = old.comment;
   document.setIn(path.slice(0, known + 1), node);
 }

@@ -56,7 +56,9 @@ export class RunSettings {
     const { data, error } = entrySchema.safeParse(calculated);
     if (!data) {
       const { path, message } = error.issues[0]!;
-      throw this.mistake(path, `${message}, and comes to ${JSON.stringify(valueAt(calculated, path))}`);
+      // One number stands for a list of one.
+      const at = valueAt(calculated, path) === undefined ? path.slice(0, -1) : path;
+      throw this.mistake(at, `${message}, and comes to ${JSON.stringify(valueAt(calculated, at))}`);
     }
     [this.written, this.values] = [written, data];
   }
@@ -77,7 +79,8 @@ export class RunSettings {
 
   /** A mistake in the setting at `path`, marked where the most of that path was written. */
   mistake(path: Path, message: string): SettingError {
-    const depth = ({ written }: Section): number => path.findLastIndex((_, i) => valueAt(written, path.slice(0, i + 1)) !== undefined);
+    const depth = ({ written }: Section): number =>
+      path.findLastIndex((_, i) => valueAt(written, path.slice(0, i + 1)) !== undefined);
     const section = this.sections.toSorted((a, b) => depth(a) - depth(b)).at(-1);
     const place = section?.locate(path) ?? this.surroundings.place;
     return new SettingError([{ ...place, message: `${describePath(path)}: ${message}` }]);
@@ -85,7 +88,10 @@ export class RunSettings {
 
   #section(settings: readonly Setting[]): Section {
     const nested = settings.map(({ path, value }) => path.reduceRight((inner, key) => ({ [key]: inner }), value));
-    return { written: nested.reduce<Written>((all, more) => merge(all, more) as Written, {}), locate: () => this.surroundings.place };
+    return {
+      written: nested.reduce<Written>((all, more) => merge(all, more) as Written, {}),
+      locate: () => this.surroundings.place,
+    };
   }
 }
 

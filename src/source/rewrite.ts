@@ -1,4 +1,5 @@
 // Edits that put settings, or one point of a sweep, into a user's shader.
+import { findRunBlock } from '../formats/run-block-comment.ts';
 import { editRunBlock } from '../formats/run-block-edit.ts';
 import { RunBlock } from '../formats/run-block.ts';
 import { valueAt } from '../formats/run-settings.ts';
@@ -16,7 +17,12 @@ export interface Rewrite {
 type Whose = Pick<BenchResult, 'entry' | 'pass'>;
 
 /** Settings go where they hold for their own kernel alone, unless the shader has no other. */
-export function settingsWritten(shader: OpenShader, { entry, pass }: Whose, settings: readonly Setting[], removed: string[] = []): Rewrite {
+export function settingsWritten(
+  shader: OpenShader,
+  { entry, pass }: Whose,
+  settings: readonly Setting[],
+  removed: string[] = [],
+): Rewrite {
   const block = new RunBlock(shader.wgsl);
   const isShared = (path: readonly string[]): boolean => path[0] === 'buffers' && block.variants.includes(entry);
   const homeOf = (path: readonly string[]): (string | number)[] => {
@@ -27,8 +33,13 @@ export function settingsWritten(shader: OpenShader, { entry, pass }: Whose, sett
     return isWrittenForIt || !(isAlone || isShared(path)) ? ['entries', entry] : [];
   };
 
-  const { file, start, end } = shader.place;
+  const { file, end } = shader.place;
+  let { start } = shader.place;
+  // A host's string begins after its quotes.
+  while (shader.name !== '' && start < end && shader.offsetOf(start) === undefined) start++;
   const text = file.text.slice(start, end);
+  const [written, expanded] = [text, shader.wgsl].map((each) => findRunBlock(each)?.yaml.trim().replaceAll('\r', ''));
+  if (written !== expanded) throw new GpuMemoryError('This run block is built by other code, so it cannot be edited.');
   if (start > 0 && !text.includes('\n')) throw new GpuMemoryError('A string of one line has no room for a run block.');
   const edit = editRunBlock(
     text,

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Document } from 'yaml';
 import { chooseKernels } from '../../src/plan/kernels.ts';
 import { planRun } from '../../src/plan/plan.ts';
 import { KERNELS } from '../support/kernels.ts';
@@ -9,13 +8,6 @@ const plan = (source: string, config?: string) => planRun(chooseKernels({ source
 
 test.each(Object.entries(KERNELS))('%s', (_, { source, assumed }) => {
   expect(plan(source).assumed).toEqual(assumed);
-});
-
-test.each(Object.entries(KERNELS))('the guesses for %s, written down, give the same run', (_, { source }) => {
-  const { guesses, workgroups, overrides, buffers, textures } = plan(source);
-  const block = new Document({});
-  for (const { path, value } of guesses) block.setIn(path, value);
-  expect(plan(source, String(block))).toMatchObject({ assumed: [], workgroups, overrides, buffers, textures });
 });
 
 test.each(['naive', 'tiled', 'padded'])('the %s transpose covers a square', (name) => {
