@@ -29,7 +29,7 @@ export async function sort(
   if (second && shareBytes(box, first, second)) throw new ArgumentError('the keys and the values of a sort overlap');
   const length = bytesOf(box) / 4;
   if (length < 2) return;
-  if (length >= 2 ** 32) throw new ArgumentError(`sort takes fewer than 2^32 keys, not ${length}`);
+  if (length > 2 ** 31) throw new ArgumentError(`sort takes at most 2^31 keys, not ${length}`);
 
   if (call.onHost) {
     const arrays = columns.map((column) => arrayOf(box, column, undefined, 'u32'));
@@ -38,10 +38,10 @@ export async function sort(
   }
   const work = (commands: Commands): void =>
     asRun(commands, box, placeOf(first), { keep: true }, (run) => {
-      if (!second) return sortWords(commands, [run], length, first.type, descending);
+      if (!second) return sortWords(commands, [run], length, { type: first.type, descending });
       const place = placeOf(second);
       asRun(commands, box, place, { keep: true, usable: place.buffer !== run.buffer }, (along) =>
-        sortWords(commands, [run, along], length, first.type, descending),
+        sortWords(commands, [run, along], length, { type: first.type, descending }),
       );
     });
   return call.run(work);

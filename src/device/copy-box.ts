@@ -1,7 +1,10 @@
+import { roundUp } from '../layout/arithmetic.ts';
 import { type Box, type BufferPlacement, bytesOf, isPacked, packed, spanOf } from './box.ts';
 import type { Commands, Window } from './commands.ts';
+import { times } from './pipelines.ts';
+import { SECTOR_BYTES, WHOLE_SECTORS } from './tuning.ts';
 import { PARTIAL_WORDS, type Unit, unitType, type Walker } from './walk-source.ts';
-import { type Step, walk } from './walk.ts';
+import { type Piece, type Step, walk } from './walk.ts';
 import { overlap, windowOf } from './windows.ts';
 
 const ALIGNED = /* wgsl */ `
@@ -21,7 +24,49 @@ fn fetch(at: At) -> Value {
 }
 fn put(at: At, value: Value) { putBytes(at, value, ~0u); }`;
 
-function plan(unit: Unit): Step {
+/**
+ * For rows that start on a sector and end inside one. Reading the rest of that sector and writing it back unchanged is
+ * up to 1.6 times as fast as leaving it to the cache. Nothing else can write those bytes while the dispatch runs.
+ */
+function inSectors(unit: 1 | 4): Walker {
+  const words = (from: number): string => `vec4(${times(4, (k) => `source[word + ${from + k}]`, ', ')})`;
+  const shifted = `select((${words(0)} >> shift) | (${words(1)} << (32 - shift)), ${words(0)}, shift.x == 0)`;
+  const source: Walker['source'] = () => ({
+    operands: [
+      ['destination', 'vec4u'],
+      ['source', 'u32'],
+    ],
+    code: /* wgsl */ `
+struct Value { given: vec4u, old: vec4u }
+fn fetch(at: At) -> Value {
+  var old: vec4u;
+  if (16 * at.slot + 16 > params.rowBytes) { old = destination[at.destination / ${16 / unit} + at.slot]; }
+  let word = at.source / ${4 / unit} + 4 * at.slot;
+  let shift = vec4(8 * (at.source % ${4 / unit}));
+  return Value(${unit === 4 ? words(0) : shifted}, old);
+}
+fn put(at: At, value: Value) {
+  let bytes = vec4u(clamp(i32(params.rowBytes - 16 * at.slot) - vec4(0, 4, 8, 12), vec4(0), vec4(4)));
+  let kept = select(vec4(~0u) << (8 * bytes), vec4u(), bytes == vec4(4));
+  destination[at.destination / ${16 / unit} + at.slot] = (value.given & ~kept) | (value.old & kept);
+}`,
+  });
+  return { name: 'copy in sectors', unit, inSectors: true, tuning: WHOLE_SECTORS, source };
+}
+
+function endsInsideSectors({ box, places }: Piece): boolean {
+  const { buffer, offset, pitches } = places[0]!;
+  return (
+    box.shape.length > 0 &&
+    box.elementBytes > SECTOR_BYTES &&
+    box.elementBytes % SECTOR_BYTES !== 0 &&
+    [offset, ...pitches].every((bytes) => bytes % SECTOR_BYTES === 0) &&
+    roundUp(offset + spanOf(box, places[0]!), SECTOR_BYTES) <= buffer.size
+  );
+}
+
+function plan(unit: Unit, piece: Piece): Step {
+  if (endsInsideSectors(piece)) return { walker: inSectors(unit === 1 ? 1 : 4) };
   const type = unitType(unit);
   const source: Walker['source'] = () => ({
     operands: [

@@ -21,7 +21,9 @@ export async function checked<T>(device: GPUDevice, work: () => T): Promise<T> {
     errors = FILTERS.map(() => device.popErrorScope());
   }
   // Running out of memory comes first: it leaves invalid objects, whose uses fail validation.
-  const error = (await Promise.all(errors)).find((found) => found !== null);
+  const [internal, exhausted, invalid] = await Promise.all(errors);
+  if (exhausted) throw new DeviceError('the device is out of memory', { cause: exhausted });
+  const error = internal ?? invalid;
   if (error) throw new DeviceError(error.message.trim());
   return result;
 }

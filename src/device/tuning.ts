@@ -12,7 +12,7 @@ export interface Tuning {
 /** By the bytes of one access. A thread needs about 16 bytes in flight to keep the memory busy. */
 export const STREAMING: Record<Unit, Tuning> = {
   1: { threads: 128, items: 4 },
-  4: { threads: 128, items: 4 },
+  4: { threads: 256, items: 4 },
   8: { threads: 256, items: 2 },
   16: { threads: 256, items: 1 },
 };
@@ -28,8 +28,14 @@ const SHORT_ROW_BYTES = 1024;
 export const tuningFor = (unit: Unit, rowBytes: number): Tuning =>
   (rowBytes < SHORT_ROW_BYTES ? SHORT_ROWS : STREAMING)[unit];
 
-/** From this length on, vectors in the middle of a ragged row save more than two dispatches for its ends cost. */
-export const PEEL: Record<Unit, number> = { 1: MiB, 4: Infinity, 8: Infinity, 16: Infinity };
+/** From this length on, vectors in the middle of a ragged row of bytes save more than two dispatches for its ends cost. */
+export const PEEL_BYTES = MiB;
+
+/** A write of part of a sector costs a read of the rest. Each line that a subgroup touches is a request of its own. */
+export const SECTOR_BYTES = 32;
+export const LINE_BYTES = 128;
+
+export const WHOLE_SECTORS: Tuning = { threads: 256, items: 2 };
 
 /** Dawn uses its staging memory again for writes this small. For larger ones it maps new pages, at a third of the speed. */
 export const UPLOAD_BYTES = MiB;
@@ -55,16 +61,22 @@ export const LOOK_BACK = {
   patience: 256,
 };
 
-export const TRANSPOSE = { tile: 32, threads: 128, tiles: 1, registers: true, across: 8 };
+/** A tile is `columns` of the source by `rows`. The first entry that takes an element's bytes is used. */
+export const TRANSPOSE = [
+  { bytes: 2, threads: 256, columns: 64, rows: 64, skewedRows: 64 },
+  { bytes: 4, threads: 128, columns: 32, rows: 32, skewedRows: 64 },
+  { bytes: 8, threads: 256, columns: 32, rows: 32, skewedRows: 32 },
+  { bytes: 31, threads: 256, columns: 8, rows: 32, skewedRows: 32 },
+];
 
 export const SORT = {
-  /** The first that fits the device's workgroup memory. A team ranks its keys together, and has 1 KiB of counters. */
+  /** The first that fits the device's workgroup memory. A crew ranks its keys together, and has 1 KiB of counters. */
   tiles: [
-    { teams: 8, items: 16 },
-    { teams: 4, items: 16 },
-    { teams: 4, items: 12 },
+    { crews: 8, items: 16 },
+    { crews: 4, items: 16 },
+    { crews: 4, items: 12 },
   ],
-  /** Workgroups take several tiles each, so that there are at most this many sets of counts to scan. */
-  workgroups: 4096,
+  /** Tiles are counted in at most this many blocks, which bounds the counts to scan. */
+  blocks: 2048,
   ballots: true,
 };

@@ -1,4 +1,4 @@
-import { linearEntry, times } from './pipelines.ts';
+import { linearEntry, times, uniform } from './pipelines.ts';
 import type { Tuning } from './tuning.ts';
 
 /**
@@ -15,6 +15,8 @@ export interface Walker {
   readonly unit: Unit;
   /** The first operand is written, unless this is set. */
   readonly onlyReads?: boolean;
+  /** A slot is a vector of the first operand, whatever the unit, and the slots of a row fill out its last sector. */
+  readonly inSectors?: boolean;
   readonly tuning?: Tuning;
   /** Asked for only when the kernel is compiled. */
   readonly source: () => WalkerSource;
@@ -79,24 +81,25 @@ export function walkSource(
   return /* wgsl */ `
 ${code}
 struct Params {
-  extra: vec4u, count: u32, index: u32, rowBytes: u32,
+  extra: vec4u, count: u32, skew: u32, index: u32, rowBytes: u32,
   ${['extent', 'step', ...names.map((name) => `${name}_`)].map((field) => times(rank + 1, (axis) => `${field}${axis}: u32,`, ' ')).join('\n  ')}
 }
 struct At { slot: u32, index: u32, ${names.map((name) => `${name}: u32`).join(', ')} }
 ${times(names.length, binding, '\n')}
-@group(0) @binding(${names.length}) var<uniform> params: Params;
+${uniform(names.length, 'params', 'Params')}
 ${frame?.head ?? linearEntry(threads)}
-  let first = group * ${threads * items} + lane;
+  params = paramsGiven;
+  let first = group * ${threads * items} + lane - params.skew;
   var c0 = first;
   ${times(rank, divide)}
   // With a guard on each load, a driver may wait for one before it starts the next.
-  if (first + ${(items - 1) * threads} < params.count) {
+  if (max(first, first + ${(items - 1) * threads}) < params.count) {
     ${times(items, (k) => `let at${k} = ${at(k * threads)}; let value${k} = fetch(at${k}); ${advance}`)}
     ${times(items, (k) => `put(at${k}, value${k});`)}
   } else {
-    for (var ahead = 0u; ahead < ${(items - 1) * threads} && first + ahead < params.count; ahead += ${threads}) {
+    for (var ahead = 0u; ahead < ${items > 1 ? items * threads : 0}; ahead += ${threads}) {
       let at = ${at('ahead')};
-      put(at, fetch(at));
+      if (first + ahead < params.count) { put(at, fetch(at)); }
       ${advance}
     }
   }

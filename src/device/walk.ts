@@ -3,7 +3,7 @@ import { type Box, type BufferPlacement, bytesOf, collapse, spanOf } from './box
 import type { Commands, Window } from './commands.ts';
 import { VECTOR_BYTES } from './copy-contiguous.ts';
 import { program } from './pipelines.ts';
-import { PEEL, type Tuning, tuningFor } from './tuning.ts';
+import { LINE_BYTES, PEEL_BYTES, SECTOR_BYTES, type Tuning, tuningFor } from './tuning.ts';
 import { type Unit, type Walker, walkSource } from './walk-source.ts';
 import { reachOf, windowOf } from './windows.ts';
 
@@ -13,6 +13,8 @@ export interface Step {
   readonly extra?: readonly number[];
   readonly bindings?: readonly Window[];
 }
+
+type Slots = Pick<Walker, 'unit' | 'inSectors'>;
 
 /** The part of a box that one dispatch covers: a run of its bytes, counted x fastest, from `start` on. */
 export interface Piece {
@@ -30,9 +32,10 @@ export function walk(
   box: Box,
   places: readonly BufferPlacement[],
   grain: number,
-  plan: (unit: Unit) => Step,
+  plan: (unit: Unit, piece: Piece) => Step,
 ): void {
-  for (const piece of piecesOf(commands.device, box, places, grain)) walkPiece(commands, piece, plan(unitOf(piece)));
+  for (const piece of piecesOf(commands.device, box, places, grain))
+    walkPiece(commands, piece, plan(unitOf(piece), piece));
 }
 
 export function piecesOf(device: GPUDevice, box: Box, places: readonly BufferPlacement[], grain: number): Piece[] {
@@ -53,11 +56,11 @@ function slice({ box, places, start }: Piece, from: number, to: number): Piece {
   return pieceOf({ shape: shape.with(0, to - from), elementBytes }, moved, start + from * (bytesOf(box) / shape[0]!));
 }
 
-/** Cuts the ragged ends off one long row, where that leaves whole vectors in every operand. */
+/** Cuts the ragged ends off one long row of bytes, where that leaves whole vectors in every operand. */
 function peel(piece: Piece, grain: number): Piece[] {
   const { box, places } = piece;
   const { elementBytes } = box;
-  if (box.shape.length > 0 || elementBytes < PEEL[unitOf(piece)]) return [piece];
+  if (box.shape.length > 0 || elementBytes < PEEL_BYTES || unitOf(piece) > 1) return [piece];
   const head = roundUp(places[0]!.offset, VECTOR_BYTES) - places[0]!.offset;
   const aligns = places.every(({ offset }) => (offset + head) % VECTOR_BYTES === 0);
   if (!aligns || gcd(VECTOR_BYTES, head) % grain !== 0) return [piece];
@@ -82,12 +85,18 @@ export function unitOf({ box, places }: Piece): Unit {
   return unit < 4 ? 1 : (unit as Unit);
 }
 
-/** A row of bytes may start up to 3 bytes into its first word. */
-const slotsOf = ({ elementBytes }: Box, unit: Unit): number =>
-  unit === 1 ? ceilDiv(elementBytes + 3, 4) : elementBytes / unit;
+function slotsOf({ elementBytes }: Box, { unit, inSectors }: Slots): number {
+  if (inSectors) return roundUp(elementBytes, SECTOR_BYTES) / VECTOR_BYTES;
+  // A row of bytes may start up to 3 bytes into its first word.
+  return unit === 1 ? ceilDiv(elementBytes + 3, 4) : elementBytes / unit;
+}
 
-export const workgroupsOf = ({ box }: Piece, unit: Unit, { threads, items }: Tuning): number =>
-  ceilDiv(slotsOf(box, unit) * product(box.shape), threads * items);
+/** The threads that sit idle ahead of a single row, so that each subgroup after them starts on a cache line. */
+const skewOf = ({ box, places }: Piece, { unit }: Slots): number =>
+  box.shape.length > 0 ? 0 : Math.floor((places[0]!.offset % LINE_BYTES) / Math.max(unit, 4));
+
+export const workgroupsOf = (piece: Piece, slots: Slots, { threads, items }: Tuning): number =>
+  ceilDiv(skewOf(piece, slots) + slotsOf(piece.box, slots) * product(piece.box.shape), threads * items);
 
 export function walkPiece(
   commands: Commands,
@@ -99,14 +108,22 @@ export function walkPiece(
   const rank = box.shape.length;
   const { unit, tuning = tuningFor(unit, box.elementBytes) } = walker;
 
-  const extents = [slotsOf(box, unit), ...box.shape.toReversed()];
+  const extents = [slotsOf(box, walker), ...box.shape.toReversed()];
   const steps = extents.map((extent, axis) => {
     const step = Math.floor(tuning.threads / product(extents.slice(0, axis)));
     return axis < rank ? step % extent : step;
   });
-  const words = [...extra, product(extents), piece.start / 4, box.elementBytes, ...extents, ...steps];
-  const windows = places.map((place) => {
-    const window = windowOf(device, place, spanOf(box, place));
+  const words = [
+    ...extra,
+    product(extents),
+    skewOf(piece, walker),
+    piece.start / 4,
+    box.elementBytes,
+    ...extents,
+    ...steps,
+  ];
+  const windows = places.map((place, k) => {
+    const window = windowOf(device, place, spanOf(box, place), k === 0 && walker.inSectors ? SECTOR_BYTES : 4);
     words.push((place.offset - window.offset) / unit, ...place.pitches.map((pitch) => pitch / unit).reverse());
     return window;
   });
@@ -115,5 +132,5 @@ export function walkPiece(
   const writable = places.map(({ buffer }) => !walker.onlyReads && buffer === places[0]!.buffer);
   const name = `${walker.name}, unit ${unit}, rank ${rank}, ${tuning.threads} × ${tuning.items}, writable ${writable.join()}`;
   const kernel = program(device, name, () => walkSource(walker, rank, tuning, writable));
-  commands.run(kernel, [...windows, commands.constants(words), ...bindings], workgroupsOf(piece, unit, tuning));
+  commands.run(kernel, [...windows, commands.constants(words), ...bindings], workgroupsOf(piece, walker, tuning));
 }

@@ -39,6 +39,28 @@ test('copy moves every element in every direction, overlapping too, and writes n
   );
 });
 
+test('copy keeps the bytes after a row that ends inside a sector', async () => {
+  await fc.assert(
+    fc.asyncProperty(
+      fc.integer({ min: 33, max: 300 }),
+      fc.constantFrom(1, 4),
+      spacings,
+      async (width, unit, spacing) => {
+        const shape = [3, 7, width * unit];
+        const [to, from] = [new gm.Layout(u8, shape, { align: 32 }), layoutOf(u8, shape, { ...spacing, unit })];
+        using target = await arena(device, 'device', 1);
+        using origin = await arena(device, 'device', 2);
+        const expected = target.initial.slice();
+        for (const index of to.indices())
+          expected[64 + to.offsetOf(index)] = origin.initial[from.offset + from.layout.offsetOf(index)];
+        await copy(target.view({ layout: to, offset: 64 }), origin.view(from));
+        expect(await target.differences(expected)).toEqual([]);
+      },
+    ),
+    { numRuns: 30 },
+  );
+});
+
 test('fill sets every scalar, and no padding between rows or inside elements', async () => {
   const cases = fc.constantFrom(
     [u8, 7],

@@ -35,10 +35,11 @@ fn lookBack(tile: u32, total: T) -> T {
   // Each member watches one tile, in order, of those that end here. Before the first tile lies the initial value.
   var end = i32(tile);
   var glances = 0u;
+  let first = initial;
   loop {
     let watched = end - i32(width - member);
     var state = RUNNING_TOTAL;
-    var value = initial;
+    var value = first;
     if (watched >= 0) {
       let halves = vec2(${times(2, (k) => `atomicLoad(&published[2 * watched + ${k}])`, ', ')});
       state = select(UNKNOWN, halves.x >> 16, halves.x >> 16 == halves.y >> 16);

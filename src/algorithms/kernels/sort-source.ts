@@ -1,5 +1,5 @@
 // The kernels of one pass of the radix sort, which orders the keys by 8 of their bits.
-import { linearEntry, times } from '../../device/pipelines.ts';
+import { linearEntry, times, uniform } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 import type { Numeric } from '../expression/arithmetic.ts';
 import { teamEntry, teamSource, type Widths } from './teams.ts';
@@ -11,6 +11,7 @@ export const CREW_WITHOUT_SUBGROUPS = 32;
 
 export interface SortShape {
   readonly type: Numeric;
+  readonly descending: boolean;
   readonly threads: number;
   readonly items: number;
   readonly crews: number;
@@ -24,33 +25,56 @@ const ORDERED: Record<Numeric, string> = {
   f32: '(key ^ (u32(i32(key) >> 31) | 0x80000000))',
 };
 
-const common = (type: Numeric): string => /* wgsl */ `
-// A workgroup takes a block of tiles. A dispatch reads count keys, and writes those that land in one range of the result.
+/** The bits of the keys that sort first and last. */
+const EXTREMES: Record<Numeric, readonly [string, string]> = {
+  u32: ['0u', '0xffffffffu'],
+  i32: ['0x80000000u', '0x7fffffffu'],
+  f32: ['0xffffffffu', '0x7fffffffu'],
+};
+
+const common = ({ type, descending }: SortShape): string => /* wgsl */ `
+// A dispatch reads count keys, and writes those that land in one range of the result.
 struct Params {
-  shift: u32, flip: u32, last: u32, tiles: u32, blocks: u32,
-  firstBlock: u32, workgroups: u32, count: u32, keysIn: u32, valuesIn: u32,
+  shift: u32, tilesInBlock: u32, blocks: u32,
+  firstTile: u32, count: u32, keysIn: u32, valuesIn: u32,
   rangeStart: u32, rangeCount: u32, keysOut: u32, valuesOut: u32,
 }
-@group(0) @binding(0) var<uniform> params: Params;
-fn digitOf(key: u32, shift: u32) -> u32 { return ((${ORDERED[type]} ^ params.flip) >> shift) & ${DIGITS - 1}; }`;
+${uniform(0, 'params', 'Params')}
+// Fills out the last tile. It sorts after every key, so it moves no other and lands past the end.
+const FILLER = ${EXTREMES[type][descending ? 0 : 1]};
+fn digitOf(key: u32, shift: u32) -> u32 { return (${descending ? '~' : ''}${ORDERED[type]} >> shift) & ${DIGITS - 1}; }`;
 
-/** Counts each digit in each block. A scan of the counts, which lie digit by digit, gives where each block's keys go. */
-export const countSource = ({ type, threads, items }: SortShape): string => /* wgsl */ `${common(type)}
+/**
+ * A workgroup counts the digits in a block of tiles, and notes for each tile how many came before it in the block.
+ * The blocks' counts lie digit by digit, so that a scan of them gives where each block's keys go.
+ */
+export function countSource(shape: SortShape): string {
+  const { threads, items } = shape;
+  const tile = threads * items;
+  const eachDigit = (line: (digit: string) => string): string =>
+    times(DIGITS / threads, (k) => line(`lane + ${k * threads}`));
+  return /* wgsl */ `${common(shape)}
 @group(0) @binding(1) var<storage, read> keys: array<u32>;
-@group(0) @binding(2) var<storage, read_write> counts: array<u32>;
+@group(0) @binding(2) var<storage, read_write> inBlocks: array<u32>;
+@group(0) @binding(3) var<storage, read_write> beforeTiles: array<u32>;
 var<workgroup> seen: array<atomic<u32>, ${DIGITS}>;
 ${linearEntry(threads)}
-  if (group >= params.workgroups) { return; }
-  let end = min((group + 1) * params.tiles * ${threads * items}, params.count);
-  for (var i = group * params.tiles * ${threads * items} + lane; i < end; i += ${threads * items}) {
-    ${times(items, (k) => `let key${k} = keys[params.keysIn + i + ${k * threads}];`)}
-    ${times(items, (k) => `if (i + ${k * threads} < end) { atomicAdd(&seen[digitOf(key${k}, params.shift)], 1); }`)}
+  params = paramsGiven;
+  let first = group * paramsGiven.tilesInBlock;
+  let end = min(first + paramsGiven.tilesInBlock, (paramsGiven.count + ${tile - 1}) / ${tile});
+  if (first >= end) { return; }
+  for (var tile = first; tile < end; tile++) {
+    let i = tile * ${tile} + lane;
+    ${times(items, (k) => `let key${k} = select(FILLER, keys[params.keysIn + i + ${k * threads}], i + ${k * threads} < params.count);`)}
+    ${eachDigit((digit) => `beforeTiles[(params.firstTile + tile) * ${DIGITS} + ${digit}] = atomicLoad(&seen[${digit}]);`)}
+    workgroupBarrier();
+    ${times(items, (k) => `atomicAdd(&seen[digitOf(key${k}, params.shift)], 1);`)}
+    workgroupBarrier();
   }
-  workgroupBarrier();
-  for (var digit = lane; digit < ${DIGITS}; digit += ${threads}) {
-    counts[digit * params.blocks + params.firstBlock + group] = atomicLoad(&seen[digit]);
-  }
+  let block = params.firstTile / params.tilesInBlock + group;
+  ${eachDigit((digit) => `inBlocks[(${digit}) * params.blocks + block] = atomicLoad(&seen[${digit}]);`)}
 }`;
+}
 
 /** `fn rank(digit)`: how many keys with this digit the crew has seen, in earlier calls and at earlier seats. */
 function rankSource({ crews, widths: { max } }: SortShape): string {
@@ -88,33 +112,75 @@ fn rank(digit: u32) -> u32 {
   let ahead = ${words((w) => `countOneBits(peers${w} & seatsBelow(seat, ${w}))`, ' + ')};
   var earlier = 0u;
   if (ahead == 0) { earlier = atomicAdd(&counters[crew * ${DIGITS} + digit], ${words((w) => `countOneBits(peers${w})`, ' + ')}); }
-  var leader = ~0u;
-  ${words((w) => `leader = min(leader, firstTrailingBit(peers${w}) | ${32 * w});`)}
+  // The seats below the first peer, counted: firstTrailingBit compiles to twenty instructions on Vulkan.
+  var leader = 0u;
+  ${words((w) => `if (leader == ${32 * w}) { leader += countOneBits(~peers${w} & (peers${w} - 1)); }`)}
   return subgroupShuffle(earlier, leader) + ahead;
 }`;
 }
 
 /**
- * Orders each tile by the digit in workgroup memory, so that keys which go to the same place leave together.
+ * Orders a tile by the digit in workgroup memory, so that keys which go to the same place leave together.
  * @param alone all keys are in one tile, so this one dispatch makes all four passes, in place
  */
 export function moveSource(shape: SortShape, hasValues: boolean, alone: boolean): string {
-  const { type, threads, items, crews, widths } = shape;
+  const { threads, items, crews, widths } = shape;
   const tile = threads * items;
-  const each = (line: (k: number) => string): string => times(items, line, '\n    ');
-  // A thread looks after this many consecutive digits.
-  const owned = ceilDiv(DIGITS, threads);
-  const arrays = hasValues ? ['keys', 'values'] : ['keys'];
-  const buffers = [
-    ...arrays.map((name) => `read_write> ${name}Out`),
-    ...(alone ? [] : [...arrays.map((name) => `read> ${name}In`), 'read> blockStarts']),
-  ];
-  const read = (name: string, k: number): string =>
-    `${name}${alone ? 'Out' : 'In'}[params.${name}In + start + first + ${k} * crewSize]`;
-  const write = (name: string, k: number): string =>
-    `if (to${k} < params.rangeCount) { ${name}Out[params.${name}Out + to${k}] = sorted[lane + ${k * threads}]; }`;
+  const eachItem = (line: (k: number) => string): string => times(items, line);
+  // A thread looks after some consecutive digits.
+  const owned = DIGITS / threads;
+  const eachDigit = (line: (d: number) => string, separator?: string): string => times(owned, line, separator);
+  const counter = (crew: number, d: number): string => `&counters[${crew * DIGITS + d} + digits]`;
 
-  return /* wgsl */ `${teamSource(threads, widths)}${common(type)}
+  const arrays = hasValues ? ['keys', 'values'] : ['keys'];
+  const inputs = alone ? [] : [...arrays.map((name) => `${name}In`), 'blockStarts', 'beforeTiles'];
+  const buffers = [...arrays.map((name) => `read_write> ${name}Out`), ...inputs.map((name) => `read> ${name}`)];
+  const read = (name: string, k: number): string =>
+    `${name}${alone ? 'Out' : 'In'}[params.${name}In + first + ${k} * crewSize]`;
+  const write = (name: string, k: number): string =>
+    `if (to${k} < params.rangeCount) { ${name}Out[params.${name}Out + to${k}] = ${name}${k}; }`;
+  const start = (d: number): string =>
+    `blockStarts[(digits + ${d}) * params.blocks + tile / params.tilesInBlock] + beforeTiles[tile * ${DIGITS} + digits + ${d}]`;
+  const moveValues = /* wgsl */ `
+  workgroupBarrier();
+  ${eachItem((k) => `sorted[place${k}] = value${k};`)}
+  workgroupBarrier();
+  ${eachItem((k) => `let values${k} = sorted[lane + ${k * threads}];`)}
+  ${eachItem((k) => write('values', k))}`;
+
+  const pass = /* wgsl */ `
+  ${eachItem((k) => `let key${k} = select(FILLER, ${read('keys', k)}, first + ${k} * crewSize < params.count);`)}
+  ${eachDigit((d) => `let start${d} = ${alone ? '0u' : start(d)};`)}
+  ${eachItem((k) => `var place${k} = rank(digitOf(key${k}, shift));`)}
+  workgroupBarrier();
+
+  // Each counter becomes where in the tile its crew's keys with that digit start.
+  ${eachDigit((d) => times(crews, (c) => `let seen${d}_${c} = atomicLoad(${counter(c, d)});`))}
+  let inTeam = scanTeam(${eachDigit((d) => times(crews, (c) => `seen${d}_${c}`, ' + '), ' + ')});
+  var before = scanTeams(inTeam.total).before + inTeam.before;
+  ${eachDigit(
+    (d) => `jumps[digits + ${d}] = start${d} - before - params.rangeStart;
+  ${times(crews, (c) => `atomicStore(${counter(c, d)}, before); before += seen${d}_${c};`)}`,
+  )}
+  workgroupBarrier();
+
+  ${eachItem((k) => `place${k} += atomicLoad(&counters[crew * ${DIGITS} + digitOf(key${k}, shift)]);`)}
+  ${eachItem((k) => `sorted[place${k}] = key${k};`)}
+  ${hasValues ? eachItem((k) => `let value${k} = ${read('values', k)};`) : ''}
+  ${alone ? 'storageBarrier();' : ''}
+  workgroupBarrier();
+
+  ${eachItem((k) => `let keys${k} = sorted[lane + ${k * threads}];`)}
+  ${eachItem((k) => `let to${k} = lane + ${k * threads}${alone ? '' : ` + jumps[digitOf(keys${k}, shift)]`};`)}
+  ${eachItem((k) => write('keys', k))}
+  ${hasValues ? moveValues : ''}`;
+  const allPasses = /* wgsl */ `for (var shift = 0u; shift < 32; shift += 8) {${pass}
+  ${times(crews * owned, (k) => `atomicStore(&counters[lane + ${k * threads}], 0);`)}
+  storageBarrier();
+  workgroupBarrier();
+  }`;
+
+  return /* wgsl */ `${teamSource(threads, widths)}${common(shape)}
 ${buffers.map((buffer, k) => `@group(0) @binding(${k + 1}) var<storage, ${buffer}: array<u32>;`).join('\n')}
 alias T = u32;
 fn identity() -> T { return 0; }
@@ -128,55 +194,14 @@ var<workgroup> sorted: array<u32, ${tile}>;
 ${rankSource(shape)}
 
 ${teamEntry(threads, widths)}
-  if (group >= params.workgroups) { return; }
+  params = paramsGiven;
+  if (group * ${tile} >= paramsGiven.count) { return; }
+  let tile = params.firstTile + group;
   let crewSize = ${widths.max === 1 ? `${CREW_WITHOUT_SUBGROUPS}u` : 'width'};
-  crew = lane / crewSize;
-  seat = lane % crewSize;
-  let first = crew * crewSize * ${items} + seat;
+  crew = ${widths.max === 1 ? 'lane / crewSize' : 'team'};
+  seat = ${widths.max === 1 ? 'lane % crewSize' : 'member'};
+  let first = group * ${tile} + crew * crewSize * ${items} + seat;
   let digits = lane * ${owned};
-  ${alone ? '' : times(owned, (d) => `var next${d} = blockStarts[(digits + ${d}) * params.blocks + params.firstBlock + group];`)}
-
-  ${
-    alone
-      ? 'for (var shift = 0u; shift < 32; shift += 8) {\n    let start = 0u;'
-      : `let end = min((group + 1) * params.tiles * ${tile}, params.count);
-  for (var start = group * params.tiles * ${tile}; start < end; start += ${tile}) {\n    let shift = params.shift;`
-  }
-    // The last tile is filled out with keys that sort last.
-    let count = params.count - start;
-    ${each((k) => `let key${k} = select(params.last, ${read('keys', k)}, first + ${k} * crewSize < count);`)}
-    ${each((k) => `var place${k} = rank(digitOf(key${k}, shift));`)}
-    workgroupBarrier();
-
-    // Each counter becomes where in the tile its crew's keys with that digit start.
-    ${times(
-      owned,
-      (d) => `${times(crews, (c) => `let seen${d}_${c} = atomicLoad(&counters[${c * DIGITS + d} + digits]);`)}
-    let seen${d} = ${times(crews, (c) => `seen${d}_${c}`, ' + ')};`,
-    )}
-    let inTeam = scanTeam(${times(owned, (d) => `seen${d}`, ' + ')});
-    var before = scanTeams(inTeam.total).before + inTeam.before;
-    ${times(
-      owned,
-      (d) => `${alone ? '' : `jumps[digits + ${d}] = next${d} - before - params.rangeStart; next${d} += seen${d};`}
-    ${times(crews, (c) => `atomicStore(&counters[${c * DIGITS + d} + digits], before); before += seen${d}_${c};`)}`,
-    )}
-    workgroupBarrier();
-
-    ${each((k) => `place${k} += atomicLoad(&counters[crew * ${DIGITS} + digitOf(key${k}, shift)]); sorted[place${k}] = key${k};`)}
-    ${hasValues ? each((k) => `let value${k} = ${read('values', k)};`) : ''}
-    ${alone ? 'storageBarrier();' : ''}
-    workgroupBarrier();
-
-    ${times(crews * owned, (k) => `atomicStore(&counters[lane + ${k * threads}], 0);`)}
-    ${each((k) => {
-      const at = `lane + ${k * threads}`;
-      const to = alone ? at : `select(~0u, jumps[digitOf(sorted[${at}], shift)] + ${at}, ${at} < count)`;
-      return `let to${k} = ${to}; ${write('keys', k)}`;
-    })}
-    workgroupBarrier();
-    ${hasValues ? `${each((k) => `sorted[place${k}] = value${k};`)}\n    workgroupBarrier();\n    ${each((k) => write('values', k))}` : ''}
-    ${alone ? 'storageBarrier();' : ''}
-  }
+  ${alone ? allPasses : `let shift = params.shift;${pass}`}
 }`;
 }

@@ -1,98 +1,76 @@
 // A least-significant-digit radix sort. Each pass counts, scans and moves, so no workgroup waits for another.
-import type { Commands } from '../../device/commands.ts';
+import type { Commands, Window } from '../../device/commands.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { program } from '../../device/pipelines.ts';
 import { SORT } from '../../device/tuning.ts';
 import { type Address, type Chunk, chunksOf } from '../../device/windows.ts';
-import { ceilDiv } from '../../layout/arithmetic.ts';
-import type { Numeric } from '../expression/arithmetic.ts';
+import { ceilDiv, clamp } from '../../layout/arithmetic.ts';
 import { monoidOf } from '../operators.ts';
 import { scanWords } from './scan.ts';
 import { countSource, CREW_WITHOUT_SUBGROUPS, DIGITS, moveSource, type SortShape } from './sort-source.ts';
 
-/** The bits of the keys that sort first and last. */
-const EXTREMES: Record<Numeric, readonly [number, number]> = {
-  u32: [0, 0xffffffff],
-  i32: [0x80000000, 0x7fffffff],
-  f32: [0xffffffff, 0x7fffffff],
-};
+export type Order = Pick<SortShape, 'type' | 'descending'>;
 
-function shapeOf(device: GPUDevice, type: Numeric): SortShape {
-  const { workgroupBytes } = limitsOf(device);
-  const widths = SORT.ballots ? limitsOf(device).subgroups : { min: 1, max: 1 };
-  const crewSize = widths.max === 1 ? CREW_WITHOUT_SUBGROUPS : widths.min;
-  const shapes = SORT.tiles.map(({ teams, items }) => {
-    // A thread for each digit is the most, and a whole subgroup of any size the least.
-    const threads = Math.max(Math.min(teams * crewSize, DIGITS), widths.max);
-    return { type, threads, items, crews: threads / crewSize, widths };
-  });
-  const wordsOf = ({ threads, items, crews }: SortShape): number =>
-    (widths.max === 1 ? 2 : 1) * crews * DIGITS + DIGITS + threads * items + (2 * threads) / widths.min + 8;
-  return shapes.find((shape) => 4 * wordsOf(shape) <= workgroupBytes) ?? withoutSubgroups(shapes.at(-1)!);
+/** The first tuning that fits. Subgroups of very uncertain size go unused, since the smallest need the most counters. */
+function shapeOf(device: GPUDevice, order: Order): SortShape {
+  const { workgroupBytes, subgroups } = limitsOf(device);
+  const shapes = [SORT.ballots ? subgroups : { min: 1, max: 1 }, { min: 1, max: 1 }].flatMap((widths) =>
+    SORT.tiles.map(({ crews, items }) => {
+      const crewSize = widths.max === 1 ? CREW_WITHOUT_SUBGROUPS : widths.min;
+      const threads = clamp(crews * crewSize, widths.max, DIGITS);
+      return { ...order, threads, items, crews: threads / crewSize, widths };
+    }),
+  );
+  const wordsOf = ({ threads, items, crews, widths }: SortShape): number =>
+    ((widths.max === 1 ? 2 : 1) * crews + 1) * DIGITS + threads * items + threads / widths.min + 64;
+  return shapes.find((shape) => 4 * wordsOf(shape) <= workgroupBytes)!;
 }
 
-/** For subgroups of such uncertain size that the counters of the smallest would not fit. */
-const withoutSubgroups = (shape: SortShape): SortShape => ({
-  ...shape,
-  threads: 4 * CREW_WITHOUT_SUBGROUPS,
-  crews: 4,
-  widths: { min: 1, max: 1 },
-});
-
 /** Sorts the words of the first array in place, and those of any second, which is in another buffer, along with them. */
-export function sortWords(
-  commands: Commands,
-  arrays: readonly Address[],
-  count: number,
-  type: Numeric,
-  descending: boolean,
-): void {
+export function sortWords(commands: Commands, arrays: readonly Address[], count: number, order: Order): void {
   const { device } = commands;
-  const shape = shapeOf(device, type);
+  const shape = shapeOf(device, order);
   const tile = shape.threads * shape.items;
-  const tiles = ceilDiv(count, tile * SORT.workgroups);
-  const block = tile * tiles;
-  const blocks = ceilDiv(count, block);
-  const alone = count <= tile;
-  const name = `${type}, ${shape.threads} × ${shape.items}, ${shape.widths.max}`;
-  const move = program(device, `sort ${name}, ${arrays.length} arrays${alone ? ', one tile' : ''}`, () =>
-    moveSource(shape, arrays.length > 1, alone),
+  const tiles = ceilDiv(count, tile);
+  const tilesInBlock = ceilDiv(tiles, SORT.blocks);
+  const blocks = ceilDiv(tiles, tilesInBlock);
+  const name = `${order.type} ${order.descending ? 'down' : 'up'}, ${shape.threads} × ${shape.items}, ${shape.widths.max}`;
+  const move = program(device, `sort ${name}, ${arrays.length} arrays${tiles === 1 ? ', one tile' : ''}`, () =>
+    moveSource(shape, arrays.length > 1, tiles === 1),
   );
 
-  /** The same chunk of each array. */
+  /** Each entry has the same chunk of every array. */
   const chunked = (all: readonly Address[]): Chunk[][] => {
-    const [keys, ...rest] = all.map((array) => chunksOf(device, array, count, block));
+    const [keys, ...rest] = all.map((array) => chunksOf(device, array, count, tile * tilesInBlock));
     return keys!.map((chunk, k) => [chunk, ...rest.map((chunks) => chunks[k]!)]);
   };
-  const paramsOf = (
-    shift: number,
-    [keys, values]: Chunk[],
-    [keysOut, valuesOut]: Chunk[],
-  ): ReturnType<Commands['constants']> =>
+  const paramsOf = (shift: number, [keys, values]: Chunk[], [keysOut, valuesOut]: Chunk[]): Window =>
     commands.constants([
-      ...[shift, descending ? ~0 : 0, EXTREMES[type][descending ? 0 : 1], tiles, blocks],
-      ...[keys!.first / block, ceilDiv(keys!.count, block), keys!.count, keys!.skip, values?.skip ?? 0],
+      ...[shift, tilesInBlock, blocks],
+      ...[keys!.first / tile, keys!.count, keys!.skip, values?.skip ?? 0],
       ...[keysOut!.first, keysOut!.count, keysOut!.skip, valuesOut?.skip ?? 0],
     ]);
-  const windows = (chunks: Chunk[]): Chunk['window'][] => chunks.map(({ window }) => window);
+  const windows = (chunks: Chunk[]): Window[] => chunks.map(({ window }) => window);
+  const scratch = (words: number): Window => ({ buffer: commands.scratch(4 * words), offset: 0, size: 4 * words });
 
   let from = chunked(arrays);
-  if (alone) return commands.run(move, [paramsOf(0, from[0]!, from[0]!), ...windows(from[0]!)], 1);
+  if (tiles === 1) return commands.run(move, [paramsOf(0, from[0]!, from[0]!), ...windows(from[0]!)], 1);
 
-  let to = chunked(arrays.map(() => ({ buffer: commands.scratch(4 * count), offset: 0 })));
-  const counts = { buffer: commands.scratch(4 * DIGITS * blocks), offset: 0, size: 4 * DIGITS * blocks };
+  let to = chunked(arrays.map(() => scratch(count)));
+  const counts = [scratch(DIGITS * blocks), scratch(DIGITS * tiles)] as const;
   const counter = program(device, `count digits of ${name}`, () => countSource(shape));
   const sum = { operator: monoidOf('sum', 'u32').expression, identity: 0, initial: 0 };
   for (let shift = 0; shift < 32; shift += Math.log2(DIGITS)) {
     for (const input of from) {
-      commands.run(counter, [paramsOf(shift, input, input), input[0]!.window, counts], ceilDiv(input[0]!.count, block));
+      const bindings = [paramsOf(shift, input, input), input[0]!.window, ...counts];
+      commands.run(counter, bindings, ceilDiv(input[0]!.count, tile * tilesInBlock));
     }
-    scanWords(commands, 'exclusive', counts, counts, DIGITS * blocks, sum);
+    scanWords(commands, 'exclusive', counts[0], counts[0], DIGITS * blocks, sum);
     // A key can go anywhere, so past one binding each chunk is moved once for each chunk of the result.
     for (const input of from) {
       for (const output of to) {
-        const bindings = [paramsOf(shift, input, output), ...windows(output), ...windows(input), counts];
-        commands.run(move, bindings, ceilDiv(input[0]!.count, block));
+        const bindings = [paramsOf(shift, input, output), ...windows(output), ...windows(input), ...counts];
+        commands.run(move, bindings, ceilDiv(input[0]!.count, tile));
       }
     }
     [from, to] = [to, from];

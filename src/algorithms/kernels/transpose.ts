@@ -1,66 +1,38 @@
 import { type Box, type BufferPlacement, spanOf } from '../../device/box.ts';
 import type { Commands } from '../../device/commands.ts';
 import { copyBox } from '../../device/copy-box.ts';
-import { linearEntry, program, times } from '../../device/pipelines.ts';
-import { TRANSPOSE } from '../../device/tuning.ts';
+import { program } from '../../device/pipelines.ts';
+import { SECTOR_BYTES, TRANSPOSE } from '../../device/tuning.ts';
 import { reachOf, windowOf } from '../../device/windows.ts';
-import { ceilDiv, gcd, roundUp } from '../../layout/arithmetic.ts';
+import { ceilDiv, gcd } from '../../layout/arithmetic.ts';
+import { haloOf, type Tile, transposeSource } from './transpose-source.ts';
 
-const head = (type: string, threads: number): string => /* wgsl */ `
-// The source has rows of columns. Offsets and pitches are in units of the arrays.
-struct Params {
-  rows: u32, columns: u32, across: u32, down: u32, workgroups: u32,
-  destination: u32, destinationSlice: u32, destinationRow: u32, source: u32, sourceSlice: u32, sourceRow: u32,
-}
-@group(0) @binding(0) var<storage, read_write> destination: array<${type}>;
-@group(0) @binding(1) var<storage, read> source: array<${type}>;
-@group(0) @binding(2) var<uniform> params: Params;
-${linearEntry(threads)}
-  if (group >= params.workgroups) { return; }
-  let block = ${(TRANSPOSE as any).swap ? 'vec2u(group / params.down % params.across, group % params.down)' : 'vec2u(group % params.across, group / params.across % params.down)'};
-  let slice = group / (params.across * params.down);
-  let origin = params.source + slice * params.sourceSlice;
-  let goal = params.destination + slice * params.destinationSlice;`;
+type Three = readonly [slices: number, rows: number, columns: number];
 
-function inRegisters(): string {
-  const { across } = TRANSPOSE;
-  return /* wgsl */ `${head('vec4u', 256)}
-  let warp = lane / 32;
-  let x = block.x * 16 + warp % ${16 / across} * ${across} + lane % ${across};
-  let y = block.y * 16 + warp / ${16 / across} * ${32 / across} + lane % 32 / ${across};
-  if (4 * x >= params.columns || 4 * y >= params.rows) { return; }
-  ${times(4, (k) => `let row${k} = source[origin + (4 * y + ${k}) * params.sourceRow + x];`)}
-  ${times(4, (k) => `destination[goal + (4 * x + ${k}) * params.destinationRow + y] = vec4(${times(4, (row) => `row${row}[${k}]`, ', ')});`)}
-}`;
+const powerAbove = (value: number): number => 2 ** Math.ceil(Math.log2(value));
+const alignmentOf = ({ offset, pitches }: BufferPlacement, axes: readonly number[]): number =>
+  axes.reduce((all, axis) => gcd(all, pitches[axis]!), gcd(SECTOR_BYTES, offset));
+
+/** Undefined for elements that fill a sector, which a plain copy moves as well. */
+function tileOf({ shape, elementBytes }: Box, destination: BufferPlacement, source: BufferPlacement): Tile | undefined {
+  const tuning = TRANSPOSE.find(({ bytes }) => elementBytes <= bytes);
+  if (!tuning) return undefined;
+  const [, height, width] = shape as Three;
+  const aligned = alignmentOf(destination, [0, 2]);
+  const grain = gcd(gcd(aligned, alignmentOf(source, [0, 1])), elementBytes) % 4 === 0 ? 4 : 1;
+  const grains = elementBytes / grain;
+  // Two tiles that write parts of one sector cost more than reading a few rows twice.
+  const wanted = height > tuning.rows ? SECTOR_BYTES : 4;
+  const skew = aligned >= wanted ? 1 : wanted / grain;
+  // A narrow matrix gets narrow tiles of the same area.
+  const tall = skew * grain > 4 ? tuning.skewedRows : tuning.rows;
+  const least = Math.max(powerAbove(height + haloOf({ skew, grains })), 4);
+  const columns = Math.min((tuning.columns * tall) / Math.min(tall, least), Math.max(powerAbove(width), 4 / grain));
+  const rows = Math.min((tuning.columns * tall) / columns, least);
+  return { threads: tuning.threads, columns, rows, grain, grains, skew };
 }
 
-function inTiles(): string {
-  const { tile, threads, tiles } = TRANSPOSE;
-  const step = threads / tile;
-  const each = (line: (k: number) => string): string => times(tile / step, (k) => line(k * step));
-  return /* wgsl */ `
-var<workgroup> tile: array<u32, ${tile * (tile + 1)}>;
-${head('u32', threads)}
-  let x = lane % ${tile};
-  let y = lane / ${tile};
-  let left = block.x * ${tile};
-  let top = block.y * ${tile * tiles};
-  let read = origin + (top + y) * params.sourceRow + left + x;
-  let write = goal + (left + y) * params.destinationRow + top + x;
-  ${times(tiles, (t) => each((k) => `let value${t}_${k} = source[read + ${t * tile + k} * params.sourceRow];`))}
-  ${times(
-    tiles,
-    (t) => `${t ? 'workgroupBarrier();' : ''}
-  ${each((k) => `tile[(y + ${k}) * ${tile + 1} + x] = value${t}_${k};`)}
-  workgroupBarrier();
-  if (top + ${t * tile} + x < params.rows) {
-  ${each((k) => `if (left + y + ${k} < params.columns) { destination[write + ${t * tile} + ${k} * params.destinationRow] = tile[x * ${tile + 1} + y + ${k}]; }`)}
-  }`,
-  )}
-}`;
-}
-
-/** The box is the source's: slices of rows of columns. The destination's pitches are in that order too. */
+/** The box is the source's, and the destination's pitches are in that order too. The two are in different buffers. */
 export function transposeBox(
   commands: Commands,
   box: Box,
@@ -68,28 +40,37 @@ export function transposeBox(
   source: BufferPlacement,
 ): void {
   const { device } = commands;
+  const tile = tileOf(box, destination, source);
+  if (!tile) return copyBox(commands, box, destination, source);
+
   const places = [destination, source];
-  const [slices, rows, columns] = box.shape as [number, number, number];
-  const aligned = places.reduce(
-    (unit, { offset, pitches }) => gcd(gcd(unit, offset), gcd(pitches[0]!, Math.max(pitches[1]!, pitches[2]!))),
-    16,
-  );
-  if (box.elementBytes !== 4 || aligned < 4 || places.some((place) => spanOf(box, place) > reachOf(device)))
-    return copyBox(commands, box, destination, source);
-  const vectors = TRANSPOSE.registers && aligned === 16 && rows % 4 === 0 && columns % 4 === 0;
-  const unit = vectors ? 16 : 4;
-  const across = ceilDiv(columns, vectors ? 64 : TRANSPOSE.tile);
-  const down = ceilDiv(rows, vectors ? 64 : TRANSPOSE.tile * TRANSPOSE.tiles);
-  const words = [rows, columns, across, down, across * down * slices];
+  const tooLarge = places.find((place) => spanOf(box, place) > reachOf(device));
+  if (tooLarge) {
+    const spans = box.shape.map((extent, axis) => (extent - 1) * tooLarge.pitches[axis]!);
+    const axis = spans.indexOf(Math.max(...spans));
+    const half = powerAbove(box.shape[axis]!) / 2;
+    for (const [start, extent] of [
+      [0, half],
+      [half, box.shape[axis]! - half],
+    ] as const) {
+      const moved = (place: BufferPlacement): BufferPlacement => ({
+        ...place,
+        offset: place.offset + start * place.pitches[axis]!,
+      });
+      transposeBox(commands, { ...box, shape: box.shape.with(axis, extent) }, moved(destination), moved(source));
+    }
+    return;
+  }
+
+  const [slices, rows, columns] = box.shape as Three;
+  const [across, down] = [ceilDiv(columns, tile.columns), ceilDiv(rows + haloOf(tile), tile.rows)];
+  const words = [rows, columns, across, down, slices * across * down];
   const windows = places.map((place) => {
     const window = windowOf(device, place, spanOf(box, place));
-    words.push(
-      (place.offset - window.offset) / unit,
-      place.pitches[0]! / unit,
-      Math.max(place.pitches[1]!, place.pitches[2]!) / unit,
-    );
+    const bytes = [place.offset - window.offset, place.pitches[0]!, place.pitches[place === source ? 1 : 2]!];
+    words.push(...bytes.map((count) => count / tile.grain));
     return window;
   });
-  const kernel = program(device, `transpose ${vectors} ${JSON.stringify(TRANSPOSE)}`, vectors ? inRegisters : inTiles);
-  commands.run(kernel, [...windows, commands.constants(words)], across * down * slices);
+  const kernel = program(device, `transpose ${Object.values(tile).join()}`, () => transposeSource(tile));
+  commands.run(kernel, [...windows, commands.constants(words)], slices * across * down);
 }

@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
+import { CURVES, curveVerdict, type SuiteReport, suiteVerdict } from '../../../src/protocol/suite.ts';
+import { SpeedChart } from '../charts/speeds.tsx';
+import { Icon, IconButton, Section } from '../controls.tsx';
+import { type Bar, spreadOf } from '../model/speeds.ts';
+import type { Store } from '../store.ts';
+import { AdapterBadge } from '../views/throughput.tsx';
+import { CurveChart } from './curve.tsx';
+
+export function SuiteView({ store }: { store: Store }): JSX.Element {
+  const { suite } = store.state.value;
+  const run = (): unknown => store.host.runSuite();
+  if (!suite) return <Welcome onRun={run} />;
+  const isRight = suite.results.every(({ verified }) => verified);
+  return (
+    <>
+      <div class="heading">
+        <h1>Algorithm suite</h1>
+        <AdapterBadge adapter={suite.adapter} />
+        <IconButton icon="refresh" label="Run again" onClick={run} />
+      </div>
+      <p class="verdict" role={isRight ? 'status' : 'alert'}>
+        <Icon name={isRight ? 'pass' : 'error'} /> {suiteVerdict(suite)}
+      </p>
+      <SpeedChart bars={barsOf(suite)} onSelect={() => undefined} />
+      <p class="caption">
+        Throughput counts each input and output once. A sort makes four passes, and gather and scatter use a word of
+        each sector that they touch, so none of these can near the ceiling.
+      </p>
+      {suite.curves.map((curve) => (
+        <Section key={curve.name} title={`Bandwidth by ${curve.name}`}>
+          <CurveChart curve={curve} ceiling={suite.peakGbPerSecond} />
+          <p class="caption">
+            {CURVES[curve.name].method} {curveVerdict(curve)}
+          </p>
+        </Section>
+      ))}
+      <p class="caption">The dashed line in each chart is the copy ceiling.</p>
+    </>
+  );
+}
+
+const barsOf = ({ results, peakGbPerSecond }: SuiteReport): Bar[] =>
+  results.map((result) => ({
+    name: result.name,
+    text: [
+      ...(result.verified ? [] : ['wrong output']),
+      formatBandwidth(result.gbPerSecond),
+      formatPercent(result.gbPerSecond / peakGbPerSecond),
+      formatDuration(result.medianMs),
+    ].join(' · '),
+    speed: result.gbPerSecond,
+    spread: spreadOf(result),
+    ceiling: peakGbPerSecond,
+    isUpperBound: false,
+    selected: result.verified,
+  }));
+
+function Welcome({ onRun }: { onRun: () => void }): JSX.Element {
+  return (
+    <div class="welcome">
+      <Icon name="graph" />
+      <h1>What can this GPU do?</h1>
+      <p>
+        The suite checks and times tuned copies, transposes, reductions, scans and sorts, as yardsticks for your own. It
+        also charts bandwidth by size, stride, offset, pitch and bank.
+      </p>
+      <button class="primary" onClick={onRun}>
+        Run Algorithm Suite
+      </button>
+    </div>
+  );
+}
