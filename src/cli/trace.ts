@@ -91,7 +91,7 @@ export function describeTrace(result: TraceResult, locate: Locate): string {
   const remarks = [
     ...findings.map((finding) => {
       const other = finding.other && finding.other.start !== finding.start;
-      const where = other ? ` The other access is at ${describePlace(locate(finding.other!))}.` : '';
+      const where = other ? ` The other access is at ${describePlace(locate(finding.other))}.` : '';
       return at(finding, `${finding.severity}: ${finding.message}${where} [${finding.kind}]`);
     }),
     ...costliest(result).map((site) => at(site, `${site.advice!.summary}. ${site.advice!.remedy}`)),

@@ -15,6 +15,7 @@ var<workgroup> grid: array<array<u32, 4>, 4>;
 var<workgroup> flag: u32;
 var<workgroup> pair: vec2u;
 var<private> own: array<u32, 4>;
+fn left(i: u32) -> u32 { return src[i - 1]; }
 fn put(p: ptr<workgroup, array<u32, 8>>, at: u32) { p[at] = at; }`;
 
 const kernel = (body) => `${DECLARATIONS}
@@ -41,6 +42,7 @@ async function findings(source) {
 test.for([
   ['dst[i + 1] = i;', 'dst[i + 1]'],
   ['dst[i] = table[lane].x;', 'table[lane].x'],
+  ['const m = mat2x2(1, 2, 3, 4); dst[i] = u32(m[lane][0]);', 'm[lane][0]'],
   ['own[lane] += 1;', 'own[lane]'],
   ['let v = vec3u(i); dst[i] = v[lane];', 'v[lane]'],
   ['dst[i] = grid[0][lane];', 'grid[0][lane]'],
@@ -61,7 +63,10 @@ test('an overrun has its first invocation, its index and its bound', async () =>
 
 test.for([
   ['dst[i] = select(0, src[i - 1], i > 0);', ['warning out-of-bounds src[i - 1]']],
-  ['let left = src[i - 1]; dst[i] = select(0, left + 1, i > 0);', ['warning out-of-bounds src[i - 1]']],
+  ['let v = src[i - 1]; dst[i] = select(0, v + 1, i > 0);', ['warning out-of-bounds src[i - 1]']],
+  ['dst[i] = select(0, left(i), i > 0); dst[i] += select(left(i), 0, i == 0);', ['warning out-of-bounds src[i - 1]']],
+  ['dst[i] = select(0, left(i), i > 0); dst[i] += left(i);', ['error out-of-bounds src[i - 1]']],
+  ['dst[i] = select(left(i), left(i + 1), i > 0);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = select(0, src[i - 1], i < 4);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = src[i - 1]; // gpumem-ignore out-of-bounds', []],
   ['// gpumem-ignore race, out-of-bounds\n dst[i] = src[i - 1];', []],
@@ -148,4 +153,10 @@ test('a guessed size is tried ragged too', async () => {
   expect(finding.message).toContain("multiple of the workgroup's 8");
   expect(others).toEqual([]);
   expect(await findings(kernel('if (i < arrayLength(&dst)) { dst[i] = src[i]; }'))).toEqual([]);
+});
+
+test('a histogram with fewer bins than invocations races whatever its values are', async () => {
+  const source = (body) => `/* gpumem\nworkgroups: [2]\nbuffers: { src: { length: 16 } }\n*/${kernel(body)}`;
+  expect(await findings(source('pair[src[i] % 2] += 1;'))).toEqual(['error race pair[src[i] % 2]']);
+  expect(await findings(source('tile[src[i] % 8] += 1;'))).toEqual(['warning race tile[src[i] % 8]']);
 });

@@ -1,7 +1,9 @@
+import { product } from '../../layout/arithmetic.ts';
 import type { Problem } from '../../layout/errors.ts';
-import { type Census, Heat } from '../counters/heat.ts';
+import { isLoop } from '../../wgsl/guard.ts';
+import { accessesOf, type Census, Heat } from '../counters/heat.ts';
 import { Regions } from '../regions.ts';
-import { writes } from '../rewrite/accesses.ts';
+import { type Site, writes } from '../rewrite/accesses.ts';
 import { combine } from '../rewrite/hooks.ts';
 import { roomFor, Session, type TraceRig } from '../session.ts';
 import type { Target } from '../target.ts';
@@ -20,10 +22,20 @@ export interface Checked {
 export async function check(rig: TraceRig, target: Target): Promise<Checked> {
   const { races, ...found } = await checkAll(rig, target);
   const plainStores = ({ site, other }: Race): boolean => [site, other].every((it) => writes(it) && !it.access.form);
-  return {
-    ...found,
-    faults: [...found.faults, ...(races.some(plainStores) ? await compareStores(rig, target) : races)],
-  };
+  const weighed = (races.some(plainStores) ? await compareStores(rig, target) : races).map((race) => ({
+    ...race,
+    isCrowded: race.site === race.other && isCrowded(target, race.site, found.census),
+  }));
+  return { ...found, faults: [...found.faults, ...weighed] };
+}
+
+function isCrowded(target: Target, site: Site, { touches }: Census): boolean {
+  const { tree, entry } = target.accesses;
+  const parents = Array.from(tree.around(site.access.node), ([parent]) => parent);
+  const runsOnce = parents.includes(entry.fn) && !parents.some(isLoop);
+  const copies = site.variable.space === 'workgroup' ? product(target.workgroups) : 1;
+  const places = (copies * target.memories.get(site.variable)!.bytes) / target.typeAt(site).size;
+  return runsOnce && accessesOf(touches.get(site)!) > places;
 }
 
 async function checkAll(rig: TraceRig, target: Target): Promise<Checked & { races: Race[] }> {

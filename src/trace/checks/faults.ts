@@ -31,6 +31,8 @@ export interface Race extends Seen {
   readonly acrossWorkgroups: boolean;
   /** Two stores that never stored different values. */
   readonly sameValue: boolean;
+  /** More invocations write here than the variable has places, so no choice of indices would avoid it. */
+  readonly isCrowded?: boolean;
 }
 
 /** What the device found, before it is weighed and put into words. */

@@ -48,8 +48,8 @@ export class Influence {
     for (const [parameter, given] of accesses.arguments) for (const argument of given) change(argument, parameter);
   }
 
-  /** @param ordered whether the barriers between the accesses matter too */
-  on(all: readonly Access[], ordered: boolean): Source[] {
+  /** `where` and `order` say whether the places of the accesses matter, and the barriers between them. */
+  on(all: readonly Access[], { where, order }: { where: boolean; order: boolean }): Source[] {
     const { references, tree, entry } = this.accesses;
     const sources: Source[] = [];
     const [values, controls] = [new Set<Node>(), new Set<Node>()];
@@ -129,13 +129,13 @@ export class Influence {
 
     for (const access of all) {
       const { node, texture } = access;
-      place(node);
+      if (where) place(node);
       control(node);
       if (texture) [texture.coordinates, texture.layer, texture.level].forEach(value);
       // A `select` decides whether the load counts.
       for (const { condition } of choicesOf(this.accesses, access).choices) value(condition);
     }
-    if (ordered) this.#barriers.forEach(control);
+    if (order) this.#barriers.forEach(control);
     for (let step; (step = pending.pop());) step();
     return sources;
   }

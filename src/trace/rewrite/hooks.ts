@@ -109,7 +109,7 @@ export class Hooks {
       const { choices, waits } = choicesOf(this.target.accesses, access);
       return [
         ...(access.texture ? this.#coordinates(access.id, access.texture) : []),
-        ...choices.map((choice, i) => this.#choice(access, choice, i === choices.length - 1, waits)),
+        ...choices.map((choice) => this.#choice(access, choice, waits)),
       ];
     });
   }
@@ -122,7 +122,7 @@ export class Hooks {
   }
 
   /** A load's fate is 0 until it happens, then 1, and 3 once a `select` has thrown it away. */
-  #choice(access: Access, { condition, type, whenTrue }: Choice, last: boolean, waits: boolean): Wrapping {
+  #choice(access: Access, { condition, type, whenTrue, isLast }: Choice, waits: boolean): Wrapping {
     const { id } = access;
     const { onVerdict, onPromptVerdict } = this.instrument;
     const name = `$choice${id}_${condition.start}`;
@@ -133,7 +133,7 @@ export class Hooks {
     this.declare(`fn ${name}(condition: ${type}) -> ${type} {
   if ($fate${id} != 0u) {
     if (!any(${whenTrue ? '' : '!'}condition)) { $fate${id} = 3u; }
-    ${last ? settle + this.#forEachSite(access, verdicts) : ''}
+    ${isLast ? settle + this.#forEachSite(access, verdicts) : ''}
   }
   return condition;
 }`);

@@ -195,7 +195,8 @@ export class References {
       case 'vector':
         return vec(type.size, lane(type.elem.scalar));
       case 'matrix':
-        return mat(type.cols, type.rows, lane(type.elem.scalar));
+        // Whole numbers make a matrix of floats.
+        return mat(type.cols, type.rows, lane(type.elem.scalar === 'f16' ? 'f16' : 'f32'));
       case 'array': {
         const element = this.#convert(type.elem);
         return element && type.count ? array(element, type.count) : undefined;
