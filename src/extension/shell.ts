@@ -5,7 +5,7 @@ import { registerStatus, selectRuntime } from './status.ts';
 
 /** What belongs to no one kind of job: the inspector, the runtime, the examples and Cancel. */
 export function shellFeature({ context, jobs, panel, runtimes }: Services): Feature<ShellRequests> {
-  const example = (): Promise<void> => openExample(context.asAbsolutePath('examples'));
+  const example = (name?: string): Promise<void> => openExample(context.asAbsolutePath('examples'), name);
   const publish = (): void => panel.update({ activity: jobs.activity ?? null });
   return {
     commands: {
