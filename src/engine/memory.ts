@@ -3,6 +3,8 @@ import { differenceOf } from '../inspect/difference.ts';
 import { recordDispatch } from '../inspect/dispatch.ts';
 import { heatOf } from '../inspect/heat.ts';
 import { blockOf, forgetRearranged } from '../inspect/rearrange.ts';
+import { forgetUnfinished, resume } from '../inspect/resume.ts';
+import { ITEMS_PER_STEP } from '../inspect/scan.ts';
 import { statisticsOf } from '../inspect/statistics.ts';
 import { edit, readRegion, readRows } from '../inspect/windows.ts';
 import { Layout } from '../layout/layout.ts';
@@ -10,7 +12,7 @@ import type { Part } from '../layout/split.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
 import type { MemoryJobs, Region } from '../protocol/memory.ts';
 import { Runs } from '../tuning/runs.ts';
-import type { Handlers } from './engine.ts';
+import type { Engine, Handlers } from './engine.ts';
 
 function open(device: GPUDevice, region: Region): [DeviceAllocation, Part] {
   const block = blocksOf(device).get(region.block);
@@ -19,6 +21,8 @@ function open(device: GPUDevice, region: Region): [DeviceAllocation, Part] {
   block.require(region.offset, Math.max(layout.minBytes - layout.stride + layout.type.size, 0));
   return [block, { layout, offset: region.offset }];
 }
+
+const stepOf = ({ adapter }: Engine): number => ITEMS_PER_STEP[adapter.software ? 'software' : 'hardware'];
 
 export const memoryJobs: Handlers<MemoryJobs> = {
   readRows: (windows, { device }) =>
@@ -31,24 +35,27 @@ export const memoryJobs: Handlers<MemoryJobs> = {
     return heatOf(blocksOf(device).get(job.block), against, job);
   },
 
-  async statistics(job, { device }, checkpoint) {
-    const results = [];
-    for (const [i, field] of job.fields.entries()) {
-      results.push(
-        await statisticsOf(...open(device, job), field, () => checkpoint('Summing up', i / job.fields.length)),
-      );
-    }
-    return results;
+  statistics(job, engine) {
+    const [block, part] = open(engine.device, job);
+    return resume(engine.device, JSON.stringify(job), async function* () {
+      const results = [];
+      for (const field of job.fields) results.push(yield* statisticsOf(block, part, field, stepOf(engine)));
+      return results;
+    });
   },
 
-  async difference(job, { device }, checkpoint) {
-    const against = await blockOf(device, job.against);
-    const [block, part] = open(device, job);
-    return differenceOf(block, against, part, () => checkpoint('Comparing', 0));
+  async difference(job, engine) {
+    const against = await blockOf(engine.device, job.against);
+    const [block, part] = open(engine.device, job);
+    // A rearranged copy may have been freed and made again since the last turn.
+    return resume(engine.device, JSON.stringify([job, against.name]), () =>
+      differenceOf(block, against, part, stepOf(engine)),
+    );
   },
 
   async edit(job, { device }) {
     forgetRearranged(device);
+    forgetUnfinished(device);
     await edit(blocksOf(device).get(job.block), job);
     return null;
   },

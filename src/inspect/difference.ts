@@ -3,7 +3,8 @@ import { ceilDiv, roundDown } from '../layout/arithmetic.ts';
 import type { Part } from '../layout/split.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
 import type { Difference } from '../protocol/memory.ts';
-import { ITEMS_PER_STEP, NONE, NOWHERE, reachOf, scan, scanEntry, tally, THREADS_PER_STEP, windowOn } from './scan.ts';
+import type { Steps } from './resume.ts';
+import { forShare, NONE, NOWHERE, reachOf, scan, scanEntry, tally, THREADS_PER_STEP, windowOn } from './scan.ts';
 
 const KINDS = ['elements', 'padding', 'outside'] as const;
 
@@ -24,13 +25,13 @@ fn kindOf(at: u32) -> u32 {
 ${scanEntry('memory', 'other')}
   let none = vec2u(0, ${NOWHERE});
   var tallies = array(none, none, none);
-  for (var word = thread; word < arrayLength(&memory); word += arrayLength(&records)) {
+  ${forShare('word', 'arrayLength(&memory)')} {
     let differing = memory[word] ^ other[word];
     if (differing == 0) { continue; }
     let start = job.base + 4 * word;
     var kind = kindOf(start);
     for (var byte = 0u; byte < min(4, job.end - start); byte++) {
-      if (extractBits(differing, 8 * byte, 8) == 0) { continue; }
+      if (((differing >> (8 * byte)) & 0xff) == 0) { continue; }
       if (job.wholeWords == 0) { kind = kindOf(start + byte); }
       tallies[kind] = vec2u(tallies[kind].x + 1, min(tallies[kind].y, start + byte));
     }
@@ -39,12 +40,12 @@ ${scanEntry('memory', 'other')}
 }`;
 
 /** Compares two blocks bit for bit, as far as the shorter goes, and sorts the bytes that differ by a layout. */
-export async function differenceOf(
+export async function* differenceOf(
   block: DeviceAllocation,
   other: DeviceAllocation,
   { layout, offset }: Part,
-  checkpoint: () => void = () => {},
-): Promise<Difference> {
+  itemsPerStep: number,
+): Steps<Difference> {
   const { device, stream } = block;
   const pitches: readonly number[] = layout.pitches.getPitches();
   const gaps = pitches.slice(1).map((inner, axis) => [pitches[axis]!, layout.shape[axis + 1]! * inner]);
@@ -54,9 +55,9 @@ export async function differenceOf(
   const result = { elements: NONE, padding: NONE, outside: NONE };
 
   const bytes = Math.min(block.bytes, other.bytes);
-  const stepBytes = Math.min(4 * ITEMS_PER_STEP, roundDown(reachOf(device), 256));
+  const stepBytes = Math.min(4 * itemsPerStep, roundDown(reachOf(device), 256));
   for (let start = 0; start < bytes; start += stepBytes) {
-    checkpoint();
+    if (start > 0) yield;
     const end = Math.min(start + stepBytes, bytes);
     const step = {
       kernel: program(device, 'difference', () => SOURCE),

@@ -27,8 +27,8 @@ function decoder(type: ScalarType): string {
   const bias = 2 ** (exponentBits - 1) - 1;
   return /* wgsl */ `
   let negative = bits.x >= SIGN;
-  let exponent = extractBits(bits.x, ${fractionBits}, ${exponentBits});
-  let fraction = extractBits(bits.x, 0, ${fractionBits});
+  let exponent = (bits.x & ~SIGN) >> ${fractionBits};
+  let fraction = bits.x & ${2 ** fractionBits - 1};
   let special = select(${Mark.nan}u, ${Mark.infinity}u, (fraction | bits.y) == 0);
   let size = vec2u(fraction | (u32(exponent > 0) << ${fractionBits}), bits.y);
   return Sample(
@@ -59,6 +59,9 @@ fn sample(at: u32) -> Sample {
 struct Summary { least: vec2u, most: vec2u, leastAt: u32, mostAt: u32, sum: f32, exponent: i32, count: u32 }
 const NOTHING = Summary(vec2u(), vec2u(), 0, 0, 0, ${LEAST_EXPONENT}, 0);
 
+// 2^-times, or 0 where an f32 has no such value.
+fn half(times: i32) -> f32 { return bitcast<f32>(max(127 - times, 0) << 23); }
+
 fn below(a: vec2u, b: vec2u) -> bool { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 
 fn include(summary: ptr<function, Summary>, value: Sample, at: u32) {
@@ -66,7 +69,7 @@ fn include(summary: ptr<function, Summary>, value: Sample, at: u32) {
   if (s.count == 0 || below(value.key, s.least)) { s.least = value.key; s.leastAt = at; }
   if (s.count == 0 || below(s.most, value.key)) { s.most = value.key; s.mostAt = at; }
   let exponent = max(s.exponent, value.exponent);
-  s.sum = ldexp(s.sum, max(s.exponent - exponent, -126)) + ldexp(value.significand, max(value.exponent - exponent, -126));
+  s.sum = s.sum * half(exponent - s.exponent) + value.significand * half(exponent - value.exponent);
   s.exponent = exponent;
   s.count++;
   *summary = s;

@@ -8,8 +8,8 @@ import type { Tally } from '../protocol/memory.ts';
 
 const THREADS = 64;
 
-/** The work of one submission: a fraction of a second on a software adapter. */
-export const ITEMS_PER_STEP = 2 ** 24;
+/** The work of one submission: some tens of milliseconds at most. */
+export const ITEMS_PER_STEP = { hardware: 2 ** 24, software: 2 ** 20 };
 /** Enough to fill a large GPU, and few enough records to merge in a millisecond. */
 export const THREADS_PER_STEP = 2 ** 14;
 
@@ -24,6 +24,11 @@ ${sources.map((name, i) => `@group(0) @binding(${i + 2}) var<storage, read> ${na
 ${linearEntry(THREADS)}
   let thread = group * ${THREADS} + lane;
   if (thread >= arrayLength(&records)) { return; }`;
+
+/** The head of a loop over a thread's share of `count` items. A workgroup takes one run of them, which suits any cache. */
+export const forShare = (item: string, count: string): string => /* wgsl */ `
+  let run = ${THREADS} * ((${count} + arrayLength(&records) - 1) / arrayLength(&records));
+  for (var ${item} = group * run + lane; ${item} < min((group + 1) * run, ${count}); ${item} += ${THREADS})`;
 
 export interface Scan {
   readonly kernel: Program;

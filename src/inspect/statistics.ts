@@ -6,8 +6,9 @@ import type { ScalarType } from '../layout/types.ts';
 import { formatScalar } from '../layout/value-text.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
 import { type Extreme, type Field, Mark, type Statistics } from '../protocol/memory.ts';
+import type { Steps } from './resume.ts';
 import { meanOf, sampler, valueOfKey } from './samples.ts';
-import { ITEMS_PER_STEP, NONE, NOWHERE, reachOf, scan, scanEntry, tally, THREADS_PER_STEP, windowOn } from './scan.ts';
+import { forShare, NONE, NOWHERE, reachOf, scan, scanEntry, tally, THREADS_PER_STEP, windowOn } from './scan.ts';
 
 /** Axes come fastest first. */
 const source = (type: ScalarType, axes: number): string => /* wgsl */ `
@@ -18,7 +19,7 @@ ${scanEntry('memory')}
   var finite = NOTHING;
   var nan = vec2u(0, ${NOWHERE});
   var infinity = nan;
-  for (var i = thread; i < job.count; i += arrayLength(&records)) {
+  ${forShare('i', 'job.count')} {
     var at = job.start;
     var rest = i;
     for (var axis = 0; axis < ${axes - 1}; axis++) {
@@ -55,12 +56,12 @@ interface Candidate {
 }
 
 /** The statistics of one field over every element, and none of the padding. The extremes and the counts are exact. */
-export async function statisticsOf(
+export async function* statisticsOf(
   block: DeviceAllocation,
   whole: Part,
   { type, offset: inElement }: Field,
-  checkpoint: () => void = () => {},
-): Promise<Statistics> {
+  itemsPerStep: number,
+): Steps<Statistics> {
   const { device, stream } = block;
   const best: Partial<Record<'least' | 'most', Candidate>> = {};
   let [nan, infinity, count, mean] = [NONE, NONE, 0, 0];
@@ -84,9 +85,9 @@ export async function statisticsOf(
     if (!held || (sign * (high - held.high || low - held.low) || at - held.at) < 0) best[end] = { high, low, at };
   }
 
-  const parts = splitLayout(whole, ({ count, minBytes }) => count <= ITEMS_PER_STEP && minBytes <= reachOf(device));
+  const parts = splitLayout(whole, ({ count, minBytes }) => count <= itemsPerStep && minBytes <= reachOf(device));
   for (const { layout, offset } of parts) {
-    checkpoint();
+    if (offset > whole.offset) yield;
     const { stride } = layout;
     const [box, [place]] = collapse({ shape: layout.shape, elementBytes: stride }, [
       { offset, pitches: layout.pitches.getPitches() },

@@ -105,9 +105,9 @@ export interface Edit {
 export interface WindowJobs {
   readRows(job: readonly Rows[]): ArrayBuffer[];
   heat(job: HeatJob): HeatTile[];
-  /** One for each field. */
-  statistics(job: Region & { readonly fields: readonly Field[] }): Statistics[];
-  difference(job: Region & { readonly against: Source }): Difference;
+  /** One for each field. On a large array, this and the next give null for a while: ask again, and they go on. */
+  statistics(job: Region & { readonly fields: readonly Field[] }): Statistics[] | null;
+  difference(job: Region & { readonly against: Source }): Difference | null;
   edit(job: Edit): null;
 }
 

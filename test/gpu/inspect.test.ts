@@ -14,7 +14,11 @@ const { f32, Layout } = gpu;
 // With WebGPU's default limits, so that a block can be larger than a binding.
 const device = await testDevice({ defaultLimits: true });
 const engine = await Engine.on(device, 'dawn');
-const run = async (name, job) => memoryJobs[name](job, engine, () => {});
+
+async function run(name, job) {
+  const output = await memoryJobs[name](job, engine, () => {});
+  return output === null && ['statistics', 'difference'].includes(name) ? run(name, job) : output;
+}
 
 async function blockOf(data) {
   const bytes = new Uint8Array(data.buffer).slice().buffer;

@@ -4,6 +4,8 @@ import type { Answer, MemoryRequests, WindowJobs } from '../../../src/protocol/m
 export type Ask = MemoryRequests['askMemory'];
 type JobOf<Name extends keyof WindowJobs> = Parameters<WindowJobs[Name]>[0];
 
+type AnswerOf<Name extends keyof WindowJobs> = Answer<NonNullable<ReturnType<WindowJobs[Name]>>>;
+
 /** A Map that forgets what was used longest ago. */
 export class Recent<V> {
   readonly #entries = new Map<string, V>();
@@ -52,7 +54,7 @@ const AFTER_THE_PICTURE_MS = 40;
 
 /** A question that a view can ask as it renders: undefined at first, and it renders again with the answer. */
 export class Query<Name extends keyof WindowJobs> {
-  readonly #answers = new Recent<Answer<ReturnType<WindowJobs[Name]>>>(256);
+  readonly #answers = new Recent<AnswerOf<Name>>(256);
   readonly #arrivals = signal(0);
   readonly #lane = new Lane();
   #timer?: ReturnType<typeof setTimeout>;
@@ -64,10 +66,11 @@ export class Query<Name extends keyof WindowJobs> {
   ) {}
 
   /** @param revision changes whenever the job's bytes do */
-  get(job: JobOf<Name>, revision: string): Answer<ReturnType<WindowJobs[Name]>> | undefined {
+  get(job: JobOf<Name>, revision: string): AnswerOf<Name> | undefined {
     void this.#arrivals.value;
     const key = JSON.stringify([job, revision]);
     const known = this.#answers.get(key);
+    if (known) this.#wanted = undefined;
     if (known || key === this.#wanted) return known;
     this.#wanted = key;
     clearTimeout(this.#timer);
@@ -76,7 +79,11 @@ export class Query<Name extends keyof WindowJobs> {
   }
 
   async #fetch(key: string, job: JobOf<Name>): Promise<void> {
-    if (!this.#answers.get(key)) this.#answers.set(key, await this.ask(this.name, job));
+    // A long job comes in turns, and is left unfinished once the view has moved on.
+    while (!this.#answers.get(key) && this.#wanted === key) {
+      const answer = await this.ask(this.name, job);
+      if ('error' in answer || answer.value !== null) this.#answers.set(key, answer as AnswerOf<Name>);
+    }
     if (this.#wanted === key) this.#wanted = undefined;
     this.#arrivals.value++;
   }
