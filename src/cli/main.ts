@@ -7,6 +7,7 @@ import { EXIT, printable } from './output.ts';
 import type { PitchFlags } from './pitch.ts';
 import { command, program, shaderCommand } from './program.ts';
 import type { RunFlags } from './run.ts';
+import type { SuiteFlags } from './suite.ts';
 import type { TraceFlags } from './trace.ts';
 
 const THRESHOLD = ['--threshold <percent>', 'a slowdown counts beyond both this and the noise', '3'] as const;
@@ -55,6 +56,11 @@ command('run <file>', 'run a *.gpu.ts script, and print what it inspected and me
   .option('--quick', 'have bench() take a few samples')
   .option('--timeout <seconds>', 'give up after this long', '120')
   .action(async (file: string, options: RunFlags) => (await import('./run.ts')).run(file, options));
+
+command('suite', "check and time the library's algorithms, and chart this device's bandwidth")
+  .option('--quick', 'take a few samples, on small sizes')
+  .option('--timeout <seconds>', 'give up after this long', '120')
+  .action(async (options: SuiteFlags) => (await import('./suite.ts')).suite(options));
 
 try {
   await program.parseAsync();

@@ -5,17 +5,28 @@ import { benchFeature } from './bench/feature.ts';
 import { registerDiagnostics } from './diagnostics.ts';
 import { explaining, type Services } from './feature.ts';
 import { Jobs } from './jobs.ts';
-import { Captures } from './memory/captures.ts';
-import { memoryFeature } from './memory/feature.ts';
 import { languageFeature } from './language/feature.ts';
 import { registerLenses } from './lenses.ts';
+import { Captures } from './memory/captures.ts';
+import { memoryFeature } from './memory/feature.ts';
 import { Panel } from './panel.ts';
 import { Results } from './results.ts';
 import { Runtimes } from './runtimes.ts';
 import { scriptFeature } from './scripts/feature.ts';
 import { shellFeature } from './shell.ts';
+import { suiteFeature } from './suite.ts';
 import { traceFeature, traceTool } from './trace/feature.ts';
 import { Traces } from './trace/traces.ts';
+
+const FEATURES = [
+  shellFeature,
+  benchFeature,
+  traceFeature,
+  languageFeature,
+  memoryFeature,
+  scriptFeature,
+  suiteFeature,
+];
 
 export function activate(context: vscode.ExtensionContext): void {
   const panel: Panel = new Panel(context.extensionUri, () => explaining(host));
@@ -25,9 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const captures = new Captures(panel, () => runtimes.running());
   const services: Services = { traces: new Traces(panel), context, captures, jobs, panel, results, runtimes };
 
-  const features = [shellFeature, benchFeature, traceFeature, languageFeature, memoryFeature, scriptFeature].map(
-    (make) => make(services),
-  );
+  const features = FEATURES.map((make) => make(services));
   const host = Object.assign({}, ...features.map((feature) => feature.host)) as HostApi;
 
   context.subscriptions.push(

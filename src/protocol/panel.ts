@@ -3,6 +3,7 @@ import type { Progress } from './engine.ts';
 import type { MemoryRequests, MemoryState, MemorySubject } from './memory.ts';
 import type { AdapterReport, BandwidthReport, BenchResult, BufferReport, Setting } from './results.ts';
 import type { StructRequests, StructState, StructSubject } from './structs.ts';
+import type { SuiteRequests, SuiteState, SuiteSubject } from './suite.ts';
 import type { TraceRequests, TraceState, TraceSubject } from './trace-panel.ts';
 import type { Totals } from './trace.ts';
 
@@ -35,7 +36,7 @@ export type Activity =
   | { readonly status: 'failed'; readonly title: string; readonly message: string };
 
 /** The extension owns this, so that results outlive the panel. */
-export interface PanelState extends MemoryState, StructState, TraceState {
+export interface PanelState extends MemoryState, StructState, SuiteState, TraceState {
   readonly runs: readonly KernelRun[];
   readonly bandwidth?: BandwidthReport;
   readonly activity?: Activity | null;
@@ -49,6 +50,7 @@ export type Subject =
   | { readonly kind: 'bandwidth' }
   | MemorySubject
   | StructSubject
+  | SuiteSubject
   | TraceSubject;
 
 /** What the extension asks of the inspector. */
@@ -85,4 +87,4 @@ export interface BenchRequests {
 }
 
 /** What the inspector asks of the extension. */
-export type HostApi = ShellRequests & BenchRequests & MemoryRequests & StructRequests & TraceRequests;
+export type HostApi = ShellRequests & BenchRequests & MemoryRequests & StructRequests & SuiteRequests & TraceRequests;

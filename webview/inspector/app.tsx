@@ -7,6 +7,7 @@ import { CopyView } from './copy/view.tsx';
 import { MemoryView } from './memory/view.tsx';
 import { Hatches } from './picture/legend.tsx';
 import type { Store, View } from './store.ts';
+import { SuiteView } from './suite/view.tsx';
 import { LayoutView } from './views/layout.tsx';
 import { PointersView } from './views/pointers.tsx';
 import { StructView } from './views/struct.tsx';
@@ -21,6 +22,7 @@ const VIEWS: Record<View, { title: string; icon: string; Body: FunctionComponent
   pointers: { title: 'Pointers', icon: 'location', Body: PointersView },
   struct: { title: 'Struct', icon: 'symbol-struct', Body: StructView },
   copy: { title: 'Copy', icon: 'copy', Body: CopyView },
+  suite: { title: 'Suite', icon: 'graph', Body: SuiteView },
 };
 
 export function App({ store }: { store: Store }): JSX.Element {

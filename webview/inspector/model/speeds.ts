@@ -25,7 +25,7 @@ export const rangeOf = ({ samplesMs }: Timing): [number, number] => [
   samplesMs.reduce((most, ms) => Math.max(most, ms)),
 ];
 
-function spreadOf(result: BenchResult | BandwidthReport): [number, number] {
+export function spreadOf(result: Timing & Pick<BenchResult, 'gbPerSecond'>): [number, number] {
   const [fastest, slowest] = rangeOf(result);
   const speedAt = (ms: number): number => ((result.gbPerSecond ?? 0) * result.medianMs) / ms;
   return [speedAt(slowest), speedAt(fastest)];
@@ -35,7 +35,12 @@ export function barsOf(runs: readonly KernelRun[], selected?: KernelRun): Bar[] 
   return runs.map(({ id, file, result }) => {
     const share = shareOfCeiling(result);
     const hasTwin = runs.some((other) => other.id !== id && other.result.name === result.name);
-    const parts = [hasWrongOutput(result) ? '⚠ output differs' : [], speedText(result), share === undefined ? [] : formatPercent(share), formatDuration(result.medianMs)];
+    const parts = [
+      hasWrongOutput(result) ? '⚠ output differs' : [],
+      speedText(result),
+      share === undefined ? [] : formatPercent(share),
+      formatDuration(result.medianMs),
+    ];
     return {
       id,
       name: hasTwin ? `${result.name} (${file})` : result.name,
@@ -68,6 +73,8 @@ export function axisEnd(bars: readonly Bar[]): number {
 
 const keyOf = ({ name, vendor, architecture, runtime }: AdapterReport): string =>
   JSON.stringify([name, vendor, architecture, runtime]);
+
+export const isSameAdapter = (a: AdapterReport, b: AdapterReport): boolean => keyOf(a) === keyOf(b);
 
 /** Runs that may share a chart: those of one adapter in one runtime. The group of `first` leads. */
 export function byAdapter(runs: readonly KernelRun[], first?: AdapterReport): KernelRun[][] {

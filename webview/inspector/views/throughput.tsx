@@ -23,6 +23,7 @@ import { Guesses } from '../tuning/guesses.tsx';
 import { SweepSection } from '../tuning/sweep.tsx';
 import { History, Passes } from '../tuning/times.tsx';
 import { Verdicts } from '../tuning/verdicts.tsx';
+import { Yardstick } from '../tuning/yardstick.tsx';
 import { BufferLabel } from './editor.tsx';
 import { Method, RUNTIMES } from './method.tsx';
 import { Results } from './results.tsx';
@@ -82,6 +83,7 @@ function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
           the <code>bytes</code> that one dispatch moves in the run block.
         </Note>
       )}
+      <Yardstick key={id} store={store} run={run} />
       <Buffers store={store} run={run} />
       <Guesses key={stamp} run={run} host={host} />
       <Results store={store} />
@@ -172,7 +174,7 @@ function Figure({ value, caption }: { value: string; caption: string }): JSX.Ele
   );
 }
 
-function AdapterBadge({ adapter: { name, software } }: { adapter: AdapterReport }): JSX.Element {
+export function AdapterBadge({ adapter: { name, software } }: { adapter: AdapterReport }): JSX.Element {
   return (
     <span class="adapter">
       <Icon name={software ? 'warning' : 'chip'} /> {software ? `${name}: software adapter` : name}

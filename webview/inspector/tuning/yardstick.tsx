@@ -1,0 +1,46 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import { formatBandwidth, formatPercent } from '../../../src/layout/units.ts';
+import type { KernelRun } from '../../../src/protocol/panel.ts';
+import { isSameAdapter } from '../model/speeds.ts';
+import type { Store } from '../store.ts';
+
+/** A kernel against the library's own algorithm for the same job. Only its author knows which that is. */
+export function Yardstick({
+  store,
+  run: { adapter, result, file, origin },
+}: {
+  store: Store;
+  run: KernelRun;
+}): JSX.Element | null {
+  const [chosen, choose] = useState<string>();
+  const { suite } = store.state.value;
+  if (result.gbPerSecond === null || result.bytesFrom === 'bound' || origin === 'saved') return null;
+  if (!suite || !isSameAdapter(suite.adapter, adapter)) {
+    return (
+      <p class="caption">
+        <button class="link" onClick={() => store.host.runSuite()}>
+          Measure the library’s algorithms
+        </button>{' '}
+        to hold this against a tuned transpose, reduction or scan.
+      </p>
+    );
+  }
+  const algorithms = suite.results.filter(({ verified }) => verified);
+  const title = `${result.name} ${file}`.toLowerCase();
+  const likeliest = algorithms.find(({ name }) => title.includes(name.slice(0, 6).replace(/e$|,.*/, '')));
+  const yardstick = algorithms.find(({ name }) => name === chosen) ?? likeliest ?? algorithms[0];
+  if (!yardstick) return null;
+  return (
+    <p class="caption yardstick">
+      {result.name} reaches <strong>{formatPercent(result.gbPerSecond / yardstick.gbPerSecond)}</strong> of the
+      library’s{' '}
+      <select aria-label="Yardstick" value={yardstick.name} onChange={(event) => choose(event.currentTarget.value)}>
+        {algorithms.map(({ name }) => (
+          <option>{name}</option>
+        ))}
+      </select>{' '}
+      at {formatBandwidth(yardstick.gbPerSecond)}.
+    </p>
+  );
+}
