@@ -14,12 +14,14 @@ export function installCodeServer() {
   const lock = join(folder, 'package-lock.json');
   // Written last, so that an interrupted install starts again.
   const installed = join(home, 'installed-from.json');
-  if (existsSync(installed) && readFileSync(installed).equals(readFileSync(lock))) return;
-  // Its install scripts compile native modules and download ripgrep, none of which the extension needs.
-  const flags = ['--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  npm(['ci', ...flags], folder);
-  for (const inner of ['lib/vscode', 'lib/vscode/extensions']) npm(['install', ...flags], join(home, inner));
-  copyFileSync(lock, installed);
+  if (!existsSync(installed) || !readFileSync(installed).equals(readFileSync(lock))) {
+    // Its install scripts compile native modules and download ripgrep, and only the logger is missed.
+    const flags = ['--omit=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+    npm(['ci', ...flags], folder);
+    for (const inner of ['lib/vscode', 'lib/vscode/extensions']) npm(['install', ...flags], join(home, inner));
+    copyFileSync(lock, installed);
+  }
+  copyFileSync(join(root, 'scripts', 'spdlog.cjs'), join(home, 'lib/vscode/node_modules/@vscode/spdlog/index.js'));
 }
 
 /**

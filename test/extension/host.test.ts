@@ -20,7 +20,7 @@ async function runInCodeServer() {
   await code.page.exposeFunction('codeAutomationLog', (_level, args) => {
     const line = format(...args);
     // code-server complains at length of the native modules that its install leaves out.
-    if (!/spdlog|watchdog/.test(line)) process.stdout.write(`${line}\n`);
+    if (!/watchdog/.test(line)) process.stdout.write(`${line}\n`);
   });
   await code.page.exposeFunction('codeAutomationExit', exit);
   const remote = (path) => `vscode-remote://${new URL(code.server.url).host}${path}`;
