@@ -8,6 +8,13 @@ import { packageExtension } from '../scripts/vsix.js';
 import { Workbench } from '../test/editor/workbench.ts';
 import { DOUBLE } from '../test/support/shaders.ts';
 
+/** Each of these activates the extension too. */
+const WITHOUT_SHADERS = {
+  'plain.ts': 'export const answer: number = 42;\n'.repeat(2000),
+  'plain.rs': 'struct Point { x: f32, y: f32 }\n'.repeat(2000),
+  'plain.cpp': 'int answer() { return 42; }\n'.repeat(2000),
+};
+
 async function clickToResultMs(code: Workbench, file: string): Promise<number> {
   await code.openFile(file);
   await code.lens(/GB\/s/).waitFor({ state: 'hidden' });
@@ -40,5 +47,17 @@ for (const runtime of ['webview', 'dawn']) {
     await code.close();
   }
 }
+
+const activations = [];
+for (const [file, text] of Object.entries(WITHOUT_SHADERS)) {
+  const code = await Workbench.open({ vsix, files: { [file]: text } });
+  try {
+    await code.openFile(file);
+    activations.push({ file, activationMs: await activationMs(code), showsGpu: await code.status.isVisible() });
+  } finally {
+    await code.close();
+  }
+}
 rmSync(folder, { recursive: true });
 console.table(rows);
+console.table(activations);

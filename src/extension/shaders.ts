@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { Disk } from '../host/disk.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { type Files, type Place, positionOf } from '../source/files.ts';
-import { HAS_WGSL, hostOf, HOSTS } from '../source/hosts/languages.ts';
+import { hostOf, HOSTS, mayBeWgsl } from '../source/hosts/languages.ts';
 import type { Entry, OpenShader } from '../source/open.ts';
 
 /** The patterns keep the lenses where another extension has given a file a language id of its own. */
@@ -41,7 +41,10 @@ export function mayHoldShader(document: vscode.TextDocument): boolean {
     if (!hostOf(document.uri.path)) return true;
   } else if (!document.isUntitled) return false;
   if (scanned.get(document)?.version !== document.version) {
-    scanned.set(document, { version: document.version, hasWgsl: HAS_WGSL.test(document.getText()) });
+    scanned.set(document, {
+      version: document.version,
+      hasWgsl: mayBeWgsl(document.getText(), hostOf(document.uri.path)),
+    });
   }
   return scanned.get(document)!.hasWgsl;
 }

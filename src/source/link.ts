@@ -39,7 +39,8 @@ export function link(source: MappedText, context: Context, joined: readonly Join
   const macros = new Macros(context);
   const root = prepare(source, context, lookup, macros, joined);
   if (root.imports.length === 0 && !root.text.code.includes('::')) return root.text;
-  return new Linker(context, lookup, macros, parseModule(root, context)).link(source.locate().file);
+  const { file } = source.locate();
+  return new Linker(context, lookup, macros, parseModule(file.path, root, context)).link(file);
 }
 
 function prepare(
@@ -54,9 +55,21 @@ function prepare(
   return { text: context.dropLoneStandIns(text), imports: [...preprocessor.imports, ...imports] };
 }
 
-function parseModule({ text, imports }: Unlinked, context: Context): Module {
+/** Between two keystrokes only one module changes. This holds those of a large engine's largest shader. */
+const MAX_KEPT_MODULES = 100;
+const kept = new Map<string, Shader>();
+
+function parseOnce(path: string, text: MappedText): Shader {
+  const shader = kept.get(path)?.source === text.text ? kept.get(path)! : new Shader(text.text);
+  kept.delete(path);
+  kept.set(path, shader);
+  if (kept.size > MAX_KEPT_MODULES) kept.delete(kept.keys().next().value!);
+  return shader;
+}
+
+function parseModule(path: string, { text, imports }: Unlinked, context: Context): Module {
   try {
-    const shader = new Shader(text.text);
+    const shader = parseOnce(path, text);
     for (const error of shader.syntaxErrors) context.report(text.locate(error), error.message);
     context.incomplete ||= shader.syntaxErrors.length > 0;
     return {
@@ -208,7 +221,7 @@ class Linker {
     if (!this.#modules.has(file.path)) {
       this.context.spend(from, file.text.length);
       const unlinked = prepare(MappedText.of(file), this.context, this.lookup, new Macros(this.context, this.macros));
-      this.#modules.set(file.path, parseModule(unlinked, this.context));
+      this.#modules.set(file.path, parseModule(file.path, unlinked, this.context));
     }
     return this.#modules.get(file.path);
   }

@@ -2,7 +2,7 @@ import { pattern } from '../code.ts';
 import type { Context } from '../context.ts';
 import type { Place, SourceFile } from '../files.ts';
 import { MappedText } from '../text.ts';
-import { HAS_WGSL, type Host, hostOf } from './languages.ts';
+import { type Host, hostOf, mayBeWgsl } from './languages.ts';
 import { type Literal, readLiteral } from './literal.ts';
 import { cppLiterals, rustLiterals } from './native.ts';
 import { scriptLiterals } from './script.ts';
@@ -35,10 +35,10 @@ export function findShaders(file: SourceFile): WrittenShader[] {
     const whole = MappedText.of(file);
     return [{ name: '', place: whole.locate(), read: () => whole }];
   }
-  if (!HAS_WGSL.test(text)) return [];
+  if (!mayBeWgsl(text, host)) return [];
   const shaders = READERS[host](text).filter(({ parts }) => {
     const characters = parts.map((part) => ('raw' in part ? text.slice(part.start, part.end) : 'x')).join('');
-    return HAS_WGSL.test(characters) && /(?:\b|\\n)(?:fn|var|struct)\b/.test(characters);
+    return mayBeWgsl(characters) && /(?:\b|\\n)(?:fn|var|struct)\b/.test(characters);
   });
   const names = shaders.map(({ start }) => ASSIGNED.exec(text.slice(Math.max(0, start - LOOK_BEHIND), start))?.[1]);
   const uses = new Map<string | undefined, number>();

@@ -14,6 +14,12 @@ export function hostOf(path: string): Host | undefined {
   return (Object.keys(HOSTS) as Host[]).find((host) => HOSTS[host].some((each) => each === extension));
 }
 
-/** A quick test, which no file that holds WGSL fails. */
-export const HAS_WGSL =
-  /@(?:compute|vertex|fragment)\b|@(?:group|binding|workgroup_size)\s*\(|\bvar\s*<\s*(?:storage|uniform|workgroup|private)\b|\bstruct\s+\S+\s*\{[^{}]{0,999}?:\s*(?:[fiu]32|f16|vec\d|mat\d|array<|atomic<)/;
+const ONLY_WGSL =
+  /@(?:compute|vertex|fragment)\b|@(?:group|binding|workgroup_size)\s*\(|\bvar\s*<\s*(?:storage|uniform|workgroup|private)\b/;
+const STRUCT = /\bstruct\s+\S+\s*\{[^{}]{0,999}?:\s*(?:[fiu]32|f16|vec\d|mat\d|array<|atomic<)/;
+/** Rust writes its own structs as WGSL does, so those count only where a string may hold them. */
+const RUST_STRING = /\br#*"|"[\s\\]*struct\b/;
+
+/** A quick test of a string, or of a whole file in a host's language. */
+export const mayBeWgsl = (text: string, host?: Host): boolean =>
+  ONLY_WGSL.test(text) || ((host !== 'rust' || RUST_STRING.test(text)) && STRUCT.test(text));

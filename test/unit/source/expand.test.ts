@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { withoutComments } from '../../../src/source/code.ts';
 import { positionOf } from '../../../src/source/files.ts';
+import { mayBeWgsl } from '../../../src/source/hosts/languages.ts';
 import { edited, open, openAll, textAt } from '../../support/sources.ts';
 
 const MAIN = '@compute @workgroup_size(1) fn main() {}';
@@ -166,6 +167,12 @@ describe('host code', () => {
     const shader = open({ 'a.js': text });
     expect(missing(shader)).toEqual([key]);
     expect(expanded({ 'a.js': edited(shader.definesFix).replace(`${key}: `, `${key}: 64`) })).toBe(WGSL);
+  });
+
+  test("Rust's own structs are not taken for WGSL", () => {
+    const struct = 'struct Point { x: f32 }';
+    expect([struct, `r#"${struct}"#`].map((text) => mayBeWgsl(text, 'rust'))).toEqual([false, true]);
+    expect(openAll({ 'a.rs': `${struct} const S: &str = "${struct}";` })).toHaveLength(1);
   });
 
   test('shaders go by their variables, and other strings are left alone', () => {
