@@ -25,7 +25,8 @@ export function speedText({ gbPerSecond, bytesFrom }: BenchResult): string {
 export const describeAdapter = ({ name, software }: AdapterReport): string =>
   software ? `${name} (a software adapter, not a GPU)` : name;
 
-export const hasWrongOutput = ({ checks }: Pick<BenchResult, 'checks'>): boolean => checks.some(({ verdict }) => verdict === 'different');
+export const hasWrongOutput = ({ checks }: Pick<BenchResult, 'checks'>): boolean =>
+  checks.some(({ verdict }) => verdict === 'different');
 
 /** Short enough for a CodeLens. */
 export function summarize(result: BenchResult, adapter: AdapterReport): string {
@@ -45,7 +46,8 @@ export function summarize(result: BenchResult, adapter: AdapterReport): string {
 export function verdict(result: BenchResult, adapter: AdapterReport): string {
   const share = shareOfCeiling(result);
   const reuse = heavyReuse(result);
-  const takes = `${result.name} takes ${formatDuration(result.medianMs)}`;
+  const point = bestPoint(result);
+  const takes = `${point ? `With ${describePoint(point)}, ` : ''}${result.name} takes ${formatDuration(result.medianMs)}`;
   if (result.gbPerSecond === null) {
     const touched = result.requestedBytes ? `next to nothing (${formatBytes(result.requestedBytes)})` : 'no memory';
     return `${result.name} touches ${touched}, so it has no speed to report. If it returns early, check its inputs.`;
@@ -73,11 +75,13 @@ export const settingName = (path: readonly string[]): string =>
   (path.length === 1 ? path : path.slice(1).filter((step, i) => i !== 1 || step !== 'value')).join('.');
 
 /** As YAML on one line. */
-export const settingText = (value: unknown): string => JSON.stringify(value).replaceAll('"', '').replace(/[,:]/g, '$& ');
+export const settingText = (value: unknown): string =>
+  JSON.stringify(value).replaceAll('"', '').replace(/[,:]/g, '$& ');
 
 export function describeCheck(check: OutputCheck): string {
   if (check.verdict === 'same') return `The output matches that of ${check.against}.`;
-  if (check.verdict === 'unchecked') return `The output was not compared with that of ${check.against}: ${check.reason}.`;
+  if (check.verdict === 'unchecked')
+    return `The output was not compared with that of ${check.against}: ${check.reason}.`;
   const { buffer, index, member, expected, actual, count } = check.difference;
   const cell = `${buffer}${index.length > 0 ? `[${index.join(', ')}]` : ''}${member}`;
   const others = count > 1 ? `, the first of ${formatNumber(count)} values that differ` : '';
@@ -85,4 +89,6 @@ export function describeCheck(check: OutputCheck): string {
 }
 
 export const describeOverruns = ({ name, outOfBounds }: BenchResult): string | undefined =>
-  outOfBounds.length > 0 ? `${name} reaches out of the bounds of ${outOfBounds.join(' and ')}. Trace shows where.` : undefined;
+  outOfBounds.length > 0
+    ? `${name} reaches out of the bounds of ${outOfBounds.join(' and ')}. Trace shows where.`
+    : undefined;

@@ -42,7 +42,7 @@ export class Reference implements Disposable {
       if (!(await firstDifference(device, name, [expected, again.all.get(name)!], tolerance))) {
         return { against, verdict: 'different', difference };
       }
-      doubt = unchecked(`${against} itself gives another ${name} on each run`);
+      doubt = unchecked(`its own ${name} changes from run to run`);
     }
     return doubt ?? { against, verdict: 'same' };
   }

@@ -127,6 +127,8 @@ export class Workbench {
     await this.page.locator('.view-line', { hasText: text }).click({ position: { x: 1, y: 5 } });
     await this.page.keyboard.press('Shift+End');
     await this.page.keyboard.insertText(replacement);
+    // A long line has scrolled the editor sideways.
+    await this.page.keyboard.press('Home');
   }
 
   async closeInspector() {

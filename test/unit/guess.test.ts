@@ -37,3 +37,13 @@ test.each([
   expect(fitted.assumed).toEqual(expect.arrayContaining(assumed));
   expect(fitted.scales).toBe(false);
 });
+
+test.each([1, 2, 8, 32])(
+  'a tiled transpose of a given size gets one workgroup for each tile, with %d rows of threads',
+  (rows) => {
+    const source = readFileSync('examples/transpose-tiled.wgsl', 'utf8').replace('8u', `${rows}u`);
+    for (const n of [64, 4096]) {
+      expect(plan(source, `buffers: { params: { value: { n: ${n} } } }`).workgroups).toEqual([n / 32, n / 32, 1]);
+    }
+  },
+);

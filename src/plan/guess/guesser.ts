@@ -133,7 +133,9 @@ export class Guesser {
     let scales = !shape && axes.length === 0;
     for (const axis of axes) {
       const most = mostUseful(known, axis) * workgroupSize[axis]!;
-      if (most <= threads[axis]! || (sized && most < Infinity)) threads[axis] = most;
+      // So is a row length from the run block, where no shape says more.
+      const fillsRow = !shape && mostInRow(known, axis) < mostInRow(new Choices(this.#flow, this.#roles), axis);
+      if (most <= threads[axis]! || ((sized || fillsRow) && most < Infinity)) threads[axis] = most;
       else scales ||= !shape;
     }
     return { threads, scales };

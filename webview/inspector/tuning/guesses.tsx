@@ -42,7 +42,7 @@ export function Guesses({ run, host }: { run: KernelRun; host: HostApi }): JSX.E
               label={name}
               hint={isEdit ? 'yours' : ''}
               value={text}
-              error={error && `${name}: ${error}`}
+              error={error && `for ${name}, ${error}`}
               disabled={!isLive}
               onInput={(value) => setTyped(new Map(typed).set(name, value))}
             />

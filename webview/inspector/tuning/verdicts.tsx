@@ -73,7 +73,7 @@ function Change({ run, host }: { run: KernelRun; host: HostApi }): JSX.Element |
   return (
     <Line tone={hasWrongOutput(result) ? 'plain' : tone} icon={icon}>
       <strong>{sentence(describeChange(comparison))}</strong> {verdict === 'same' ? 'as' : 'than'} {before.label}:{' '}
-      {times}, with {formatPercent(noise)} noise. {unpin}
+      {times} (±{formatPercent(noise)}). {unpin}
     </Line>
   );
 }

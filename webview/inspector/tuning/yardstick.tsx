@@ -22,7 +22,7 @@ export function Yardstick({
         <button class="link" onClick={() => store.host.runSuite()}>
           Measure the library’s algorithms
         </button>{' '}
-        to hold this against a tuned transpose, reduction or scan.
+        to hold this against them.
       </p>
     );
   }
