@@ -45,13 +45,14 @@ export class Call {
 
   /** Operands of one shape, of which the first `written` are. DevicePtrs take the size of a partner that has one. */
   columns(sources: readonly Source<NumberType>[], written: number, count?: number): [Box, Column[]] {
-    const types = sources.map((source) => elementTypeOf([source]));
-    const sized = sources.map((source, i) =>
-      source instanceof DevicePtr ? undefined : operand(source, types[i]!, count),
-    );
+    const open = (source: Source<NumberType>, length?: number): Operand =>
+      operand(source, elementTypeOf([source]), length);
+    const sized = sources.map((source) => (source instanceof DevicePtr ? undefined : open(source, count)));
     const size = count ?? sized.find(Boolean)?.size;
-    const memories = sized.map((memory, i) => memory ?? operand(sources[i]!, types[i]!, size));
-    const names = types.map((type) => numericOf(type, this.algorithm));
+    const memories: Operand[] = [];
+    // In place, one operand comes twice.
+    sources.forEach((source, i) => memories.push(sized[i] ?? memories[sources.indexOf(source)] ?? open(source, size)));
+    const names = memories.map(({ type }) => numericOf(type, this.algorithm));
     const [box, ...pitches] = commonBox(...memories);
     memories.forEach((memory, i) => this.#admit(memory, i < written ? 'read_write' : 'read'));
     return [box, memories.map((memory, i) => ({ memory, type: names[i]!, pitches: pitches[i]! }))];

@@ -89,6 +89,7 @@ const longAxes = (shape: readonly number[]): number[] => shape.filter((extent) =
  * Axes of one element do not count, and a flat operand matches any shape of its size.
  */
 export function pitchesAs(box: Box, { layout }: Operand): readonly number[] | undefined {
+  if (layout.dim === 1 && box.shape.length === 1 && layout.count === box.shape[0]) return [box.elementBytes];
   const axes = longAxes(layout.shape);
   if (axes.length <= 1 && layout.isContiguous) {
     return layout.count === product(box.shape) ? packed(box).pitches : undefined;

@@ -40,7 +40,9 @@ export function walk(
 
 export function piecesOf(device: GPUDevice, box: Box, places: readonly BufferPlacement[], grain: number): Piece[] {
   if (bytesOf(box) === 0) return [];
-  return peel(pieceOf(box, places, 0), grain).flatMap((part) => split(part, grain, reachOf(device)));
+  const pieces = [];
+  for (const part of peel(pieceOf(box, places, 0), grain)) pieces.push(...split(part, grain, reachOf(device)));
+  return pieces;
 }
 
 function pieceOf(whole: Box, given: readonly BufferPlacement[], start: number): Piece {

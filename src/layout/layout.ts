@@ -75,7 +75,10 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
   /** The bytes from the start of the first element to the end of the last. */
   get minBytes(): number {
     if (this.count === 0) return 0;
-    return this.pitches.offsetOf(this.#extents(this.shape.map((extent) => extent - 1))) + this.stride;
+    const pitches = this.pitches.getPitches();
+    let bytes = this.stride;
+    for (let axis = 0; axis < pitches.length; axis++) bytes += (this.shape[axis]! - 1) * pitches[axis]!;
+    return bytes;
   }
 
   /** The bytes of an allocation that lie between rows and slices. */

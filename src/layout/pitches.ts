@@ -40,7 +40,7 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
   ): DataPitches<T, D> {
     requireFixedSize(type, 'an element');
     requireWholeNumbers(extents, 'an extent');
-    const given = [pitch].flat();
+    const given = typeof pitch === 'object' ? [...pitch] : [pitch];
     requireWholeNumbers(given, 'a pitch');
     if (extents.length < 1 || extents.length > MAX_DIMENSIONS) {
       throw new LayoutError(`a shape has 1 to ${MAX_DIMENSIONS} dimensions, not ${extents.length}`);

@@ -84,7 +84,7 @@ class Compiler {
     const { moduleElem, diagnostics } = parse(source);
     const [declaration, ...others] = moduleElem.decls;
     const root = declaration?.kind === 'const' && declaration.init;
-    if (diagnostics[0]) this.#refuse(diagnostics[0], 'this is no WGSL expression');
+    if (diagnostics[0]) this.#refuse(diagnostics[0], `this is no WGSL expression: ${diagnostics[0].message}`);
     if (!root || others.length > 0) this.#refuse({ start: root ? root.end : 0 }, 'only one expression is allowed');
     this.#context = { bindings: resolveNames(moduleElem) };
 
