@@ -1,5 +1,5 @@
 // How soon a script's result shows, through each door, and what many dereferences cost.
-// Run with: npx node bench/scripts.ts [cli] [editor]
+// Run with: npm run bench -- scripts [cli] [editor]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -4,17 +4,18 @@ import * as vscode from 'vscode';
 import { newScript } from './scripts/documents.ts';
 import { newShader, showShader } from './shaders.ts';
 
-/** Opens the chosen example as a new, unsaved document, so that the installed copy stays as it was shipped. */
-export async function openExample(folder: string): Promise<void> {
+/** Opens an example as a new, unsaved document, so that the installed copy stays as it was shipped. */
+export async function openExample(folder: string, name?: string): Promise<void> {
   const files = (await readdir(folder)).filter((file) => /\.(wgsl|gpu\.ts)$/.test(file));
-  const examples = files.map(async (label) => {
-    const source = await readFile(join(folder, label), 'utf8');
-    return { label, detail: /^\/\/ *(.*)/m.exec(source)?.[1], source };
-  });
-  const picked = await vscode.window.showQuickPick(Promise.all(examples), {
-    placeHolder: 'Open a copy of an example',
-    matchOnDetail: true,
-  });
+  const examples = await Promise.all(
+    files.map(async (label) => {
+      const source = await readFile(join(folder, label), 'utf8');
+      return { label, detail: /^\/\/ *(.*)/m.exec(source)?.[1], source };
+    }),
+  );
+  const picked =
+    examples.find(({ label }) => label === name) ??
+    (await vscode.window.showQuickPick(examples, { placeHolder: 'Open a copy of an example', matchOnDetail: true }));
   if (picked?.label.endsWith('.ts')) await newScript(picked.label, picked.source);
   else if (picked) await showShader(await newShader(picked.source));
 }

@@ -1,5 +1,5 @@
 // From a script on a disk or in an editor to one piece of code that either home can run.
-import { build, type BuildFailure, type Loader, type Message, type OnLoadArgs, type OnLoadResult } from 'esbuild';
+import type { BuildFailure, Loader, Message, OnLoadArgs, OnLoadResult } from 'esbuild';
 import { isBuiltin } from 'node:module';
 import { basename, dirname, extname, resolve } from 'node:path';
 import { readNpy } from '../../formats/npy.ts';
@@ -35,6 +35,8 @@ export async function bundleScript(script: SourceFile, { files, exports }: Bundl
   const folder = dirname(script.path);
   const modules = new Modules(script, files);
   const library = exports.map((name) => `export const ${name} = /* @__PURE__ */ ${IMPORTS}.library('${name}');`);
+  // Imported at the top, it would load with every command of the bundle that holds this file.
+  const { build } = await import('esbuild');
   const { outputFiles } = await build({
     // As the entry point, the script would keep its exports, which a function's body cannot have.
     stdin: { contents: "import 'gpumem:script';" },
