@@ -2,7 +2,7 @@
 import { findRunBlock } from '../formats/run-block-comment.ts';
 import { editRunBlock } from '../formats/run-block-edit.ts';
 import { RunBlock } from '../formats/run-block.ts';
-import { valueAt } from '../formats/run-settings.ts';
+import { own, valueAt } from '../formats/run-settings.ts';
 import { definesAt, type Point } from '../formats/sweep.ts';
 import { GpuMemoryError, type Span } from '../layout/errors.ts';
 import type { BenchResult, Setting } from '../protocol/results.ts';
@@ -24,10 +24,12 @@ export function settingsWritten(
   removed: string[] = [],
 ): Rewrite {
   const block = new RunBlock(shader.wgsl);
+  const bind = block.passes[pass ?? -1]?.bind;
   const isShared = (path: readonly string[]): boolean => path[0] === 'buffers' && block.variants.includes(entry);
   const homeOf = (path: readonly string[]): (string | number)[] => {
     if (path[0] === 'defines' || path[0] === 'sweep') return [];
-    if (pass !== undefined) return ['passes', pass];
+    // Under a pass, a buffer's contents would replace what the earlier passes left in it.
+    if (pass !== undefined) return path[0] === 'buffers' ? [] : ['passes', pass];
     const isWrittenForIt = valueAt(block.get('entries'), [entry, path[0]!]) !== undefined;
     const isAlone = shader.entries.length === 1 || block.get('entry') === entry;
     return isWrittenForIt || !(isAlone || isShared(path)) ? ['entries', entry] : [];
@@ -43,7 +45,10 @@ export function settingsWritten(
   if (start > 0 && !text.includes('\n')) throw new GpuMemoryError('A string of one line has no room for a run block.');
   const edit = editRunBlock(
     text,
-    settings.map(({ path, value }) => ({ path: [...homeOf(path), ...path], value })),
+    settings.map(({ path, value }) => ({
+      path: [...homeOf(path), ...path.map((key, i) => (i === 1 && path[0] === 'buffers' && own(bind, key)) || key)],
+      value,
+    })),
     removed,
   );
   return { at: { file, start: start + edit.start, end: start + edit.end }, text: edit.text };

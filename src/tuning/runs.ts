@@ -15,6 +15,7 @@ import { planRun, type RunPlan } from '../plan/plan.ts';
 import type { RunJob } from '../protocol/bench.ts';
 import type { Setting } from '../protocol/results.ts';
 import { Shader } from '../wgsl/shader.ts';
+import { attempt } from '../wgsl/syntax.ts';
 import { Outputs } from './outputs.ts';
 
 /** By a kernel's name: the inputs of an earlier run, whose size it keeps if it can. */
@@ -33,10 +34,9 @@ export const orRefusal = <T>(work: Promise<T>): Promise<T | string> =>
 export class Runs implements Disposable {
   readonly #modules = new Map<string, Promise<GPUShaderModule>>();
   readonly #runs = new Map<Kernel, Promise<Run>>();
-  readonly #shared = new SharedBuffers();
   /** What each pass wrote. */
   readonly #left: Outputs[] = [];
-  #passScale?: Promise<number>;
+  #pipeline?: Promise<{ readonly scale: number; readonly shared: SharedBuffers }>;
 
   private constructor(
     readonly program: Program,
@@ -112,15 +112,15 @@ export class Runs implements Disposable {
       return this.prove(rig, holding(kernel, inputGuessesOf(plan)), plan.scale);
     }
 
+    const { scale, shared } = await (this.#pipeline ??= this.#sizePasses(rig));
     if (earlier) {
       const run = await this.of(rig, earlier);
       const outputs = await Outputs.of(rig.device, run);
       this.#left.push(outputs);
-      this.#shared.note(run.plan, (name) => outputs.all.get(name)?.buffer);
+      shared.note(run.plan, (name) => outputs.all.get(name)?.buffer);
     }
     try {
-      const scale = await (this.#passScale ??= this.#scaleOfPasses(rig));
-      return await this.prove(rig, this.#shared.fit(kernel), scale, (plan) => this.#shared.preset(plan, block));
+      return await this.prove(rig, shared.fit(kernel), scale, (plan) => shared.preset(plan, block));
     } catch (error) {
       throw inPass(block, kernel.pass, kernel.entry.shader.source, error);
     }
@@ -135,6 +135,13 @@ export class Runs implements Disposable {
       if (!plan.scales) break;
     }
     return this.program.job.scale;
+  }
+
+  async #sizePasses(rig: Rig): Promise<{ scale: number; shared: SharedBuffers }> {
+    const scale = await this.#scaleOfPasses(rig);
+    // A pass that cannot be planned says so when its turn comes.
+    const plans = this.program.kernels.map((kernel) => attempt(() => planRun(kernel, scale)));
+    return { scale, shared: new SharedBuffers(plans.filter((plan): plan is RunPlan => !(plan instanceof Error))) };
   }
 
   /** The largest size that suits every pass. */

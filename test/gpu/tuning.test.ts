@@ -190,6 +190,21 @@ passes:
     expect(results.map(({ bytes }) => bytes)).toEqual([4096, 4096 + 2 * 32]);
   });
 
+  test('list each guess once, however many passes share it', async () => {
+    const { results } = await report(withBlock('passes: [step, step, step]', STEP), { scale: 10 });
+    expect(results[2].assumed.toSorted()).toEqual(results[0].assumed.toSorted());
+  });
+
+  test('get an array that is long enough for the one that reaches furthest', async () => {
+    const code =
+      mapping('dst[i] = 0;', { name: 'clear' }) + mapping('dst[4 * i] = src[i];', { name: 'spread', declare: false });
+    const { results } = await report(withBlock('passes: [clear, spread]', code), { scale: 10 });
+    expect(results.map(({ bytes, outOfBounds }) => [bytes, outOfBounds])).toEqual([
+      [4 * 4093, []],
+      [8 * 1024, []],
+    ]);
+  });
+
   test('may lie in other files, and share textures', async () => {
     const id = '@compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u)';
     const paint = `@group(0) @binding(0) var image: texture_storage_2d<r32uint, write>; ${id} { textureStore(image, id.xy, vec4u(id.y)); }`;

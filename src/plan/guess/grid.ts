@@ -50,22 +50,23 @@ export function mostUseful(choices: Choices, axis: number): number {
 /** In `y * 4096 + x`, workgroups past x = 4096 would do the next row's work again. */
 export function mostInRow(choices: Choices, axis: number): number {
   const id = choices.flow.groupId[axis]!;
-  const uses = choices.flow.indexings.filter(
-    ({ index }) => varies(index, Varies.byGroupAxis[axis]) && !varies(index, Varies.byData),
+  const indices = new Set(
+    choices.flow.indexings
+      .map(({ index }) => index)
+      .filter((index) => varies(index, Varies.byGroupAxis[axis]) && !varies(index, Varies.byData)),
   );
-  const indices = new Set(uses.map(({ index }) => index));
-  // A loop that reads may well overlap its neighbours, as a filter does. One that writes does not.
-  const outputs = new Set(
-    uses.flatMap(({ index, binding }) => (binding?.kind === 'buffer' && binding.usage === 'read_write' ? index : [])),
-  );
+  const isId = (term: Term): boolean => term.operator === 'any' && varies(term, Varies.byGroup | Varies.byLane);
+  /** As the `corner.y + step` that is multiplied by a row's length. */
+  const isRow = (term: Term): boolean => varies(term, Varies.byGroup) && !varies(term, Varies.byGroupAxis[axis]);
   let most = Infinity;
   for (const index of [...indices]
     .filter(({ mask }) => choices.open(mask & ~id.mask & choices.roles.scaling).length === 0)
     .slice(0, INDICES_TO_STUDY)) {
     const step = slopeOf(choices, index, id);
-    for (const other of subterms([index])) {
-      const isId = other.operator === 'any' && varies(other, Varies.byGroup | Varies.byLane);
-      if (other === id || !(isId || (outputs.has(index) && choices.flow.iterations.includes(other)))) continue;
+    const others = [...subterms([index])].flatMap((term) =>
+      term.operator === '*' ? term.args.filter(isRow) : term !== id && isId(term) ? term : [],
+    );
+    for (const other of others) {
       const steps = slopeOf(choices, index, other) / step;
       if (steps > 1) most = Math.min(most, Math.ceil(steps));
     }

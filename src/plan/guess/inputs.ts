@@ -1,6 +1,6 @@
 import { clamp, product } from '../../layout/arithmetic.ts';
 import { SMALL_INTEGER } from '../../wgsl/flow/expressions.ts';
-import type { Range } from '../../wgsl/flow/ranges.ts';
+import type { Range, Ranges } from '../../wgsl/flow/ranges.ts';
 import { maskOf, subterms, type Term, Varies, varies } from '../../wgsl/flow/terms.ts';
 import { type Choices, greatest, LARGEST, least, maskOfGuard, overruns, type Pins, reachOf } from './choices.ts';
 import type { Limit } from './roles.ts';
@@ -45,6 +45,7 @@ export function chooseInputs(choices: Choices, job: Job): void {
   chooseTurns(choices, job);
   chooseSteps(choices, onIds);
   chooseLimits(choices, job, onIds.filter(isSettled));
+  choosePositions(choices);
   chooseStrides(choices, job);
   chooseData(choices, job);
   chooseLimits(choices, job, limits);
@@ -215,21 +216,25 @@ export function slopeOf(choices: Choices, index: Term, counter: Term): number {
   return Math.abs(to! - from!);
 }
 
+/** Floats that index are positions. Where their neighbours lie below them too, they keep clear of 0. */
+function choosePositions(choices: Choices): void {
+  const { roles, flow } = choices;
+  for (const input of choices.open(roles.data & roles.indexing).filter(({ integer }) => !integer)) {
+    const uses = flow.indexings.filter(({ index }) => varies(index, input.mask));
+    const under = (range: Range): Ranges => choices.with([[input, range]]).unbounded();
+    const negatives = (ranges: Ranges): number => uses.filter((use) => (reachOf(ranges, use)?.[0] ?? 0) < 0).length;
+    const away: Range = [2, 2 + SMALL_INTEGER];
+    if (negatives(under(away)) < negatives(under([0, 1])) && overruns(under(away), uses) === 0)
+      choices.set(input, ...away);
+  }
+}
+
 /** Data that indexes is spread as widely as stays in bounds. Data that ends a loop stays small. */
 function chooseData(choices: Choices, { size }: Job): void {
   const { roles, flow } = choices;
-  for (const input of choices.open(roles.data & roles.indexing)) {
+  for (const input of choices.open(roles.data & roles.indexing).filter(({ integer }) => integer)) {
     const uses = flow.indexings.filter(({ index }) => varies(index, input.mask));
     const trial = (range: Range): Choices => choices.with([[input, range]]);
-    if (!input.integer) {
-      // A position's neighbours lie below it too.
-      const negatives = (range: Range): number =>
-        uses.filter((use) => (reachOf(trial(range).unbounded(), use)?.[0] ?? 0) < 0).length;
-      const away: Range = [2, 2 + SMALL_INTEGER];
-      if (negatives(away) < negatives([0, 1]) && overruns(trial(away).unbounded(), uses) === 0)
-        choices.set(input, ...away);
-      continue;
-    }
     const extent = (most: number): number => {
       const ranges = trial([0, most]).unbounded();
       return Math.max(0, ...uses.map((use) => reachOf(ranges, use)?.[1] ?? 0).filter(Number.isFinite));
