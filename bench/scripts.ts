@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installCodeServer } from '../scripts/code-server.js';
-import { root, run } from '../scripts/project.js';
+import { root } from '../scripts/project.js';
 import { packageExtension } from '../scripts/vsix.js';
 import { median } from '../src/measure/statistics.ts';
 import { Workbench } from '../test/editor/workbench.ts';
@@ -50,7 +50,6 @@ const FILES = {
 const TIMED = ['small.gpu.ts', 'data.gpu.ts', 'busy.gpu.ts'];
 
 function commandLine(folder: string): void {
-  run(process.execPath, ['scripts/build.js', 'cli', 'dawn']);
   for (const [name, contents] of Object.entries(FILES)) writeFileSync(join(folder, name), contents);
   const gpumem = (file: string): string =>
     execFileSync(process.execPath, [join(root, 'dist', 'cli.js'), 'run', file], { cwd: folder, encoding: 'utf8' });

@@ -5,6 +5,8 @@ import { root } from './project.js';
 
 const REFERENCES = '/// <reference types="@webgpu/types" />\n/// <reference lib="esnext.disposable" />\n';
 
+let text;
+
 /** Writes the library's types as one file, with only what its public names lead to. */
 export function writeDeclarations(outdir) {
   const entry = {
@@ -12,8 +14,8 @@ export function writeDeclarations(outdir) {
     libraries: { allowedTypesLibraries: [] },
     output: { noBanner: true, exportReferencedTypes: false },
   };
-  const [text] = generateDtsBundle([entry], {
+  text ??= generateDtsBundle([entry], {
     preferredConfigPath: join(root, 'scripts', 'tsconfig.declarations.json'),
-  });
+  })[0];
   writeFileSync(join(outdir, 'index.d.ts'), REFERENCES + text);
 }

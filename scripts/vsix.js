@@ -1,5 +1,5 @@
 import { createVSIX } from '@vscode/vsce';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { bundle } from './bundle.js';
@@ -18,6 +18,7 @@ export const TARGETS = {
 };
 
 const STAGED = ['.vscodeignore', 'README.md', 'CHANGELOG.md', 'LICENSE', 'examples', 'media'];
+const MAX_BYTES = 25e6;
 const PLUGIN = 'tools/script-types';
 /** For npm alone. vsce also refuses `files` beside a .vscodeignore, which is why there is a staging folder. */
 const NPM_KEYS = ['bin', 'exports', 'imports', 'files', 'scripts', 'devDependencies'];
@@ -80,6 +81,7 @@ export async function packageExtension(folder, target = `${process.platform}-${p
       allowMissingRepository: true,
       rewriteRelativeLinks: false,
     });
+    if (statSync(packagePath).size > MAX_BYTES) throw new Error(`${packagePath} is past the limit of 25 MB.`);
     return packagePath;
   } finally {
     rmSync(stage, { recursive: true });

@@ -43,7 +43,7 @@ export function describeRecording({ snapshots, allocations }: Recording, place: 
 function describeValue(value: ValueReport, allocations: readonly AllocationReport[]): string {
   const { kind, type, shape, pitches, target } = value;
   const name = `${kind}<${type.name}>`;
-  const address = target ? `${allocations[target.allocation]!.name} + ${target.offset}` : 'null';
+  const address = target ? `${allocations[target.allocation]!.name} + ${target.offset} B` : 'null';
   switch (value.kind) {
     case 'DevicePtr':
       return `${name} at ${address}`;

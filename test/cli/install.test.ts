@@ -1,12 +1,13 @@
 // The package as a stranger gets it, outside the checkout.
 import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, test } from 'vitest';
 import { root } from '../../scripts/project.js';
+import { packageExtension } from '../../scripts/vsix.js';
 import { EXAMPLES } from '../support/scripts.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'gpumem-install-'));
@@ -65,3 +66,16 @@ test.for(Object.keys(SOURCES))(
     expect(Object.keys(metafile.inputs)).toEqual(['node_modules/gpu-memory-explorer/dist/index.js', 'use.ts']);
   },
 );
+
+test("the largest .vsix is under 25 MB, and holds only its own platform's binaries", { timeout: 300_000 }, async () => {
+  const zip = readFileSync(await packageExtension(folder, 'win32-arm64'));
+  expect(zip.length).toBeLessThan(25e6);
+  // A zip file has its entries' names as plain text.
+  const binaries = zip
+    .toString('latin1')
+    .match(/extension\/dist\/node_modules\/[\w@/-]+\/(dawn\.node|esbuild\.exe|bin\/esbuild)/g);
+  expect([...new Set(binaries)].sort()).toEqual([
+    'extension/dist/node_modules/@esbuild/win32-arm64/esbuild.exe',
+    'extension/dist/node_modules/webgpu/dist/win32-arm64/dawn.node',
+  ]);
+});

@@ -64,10 +64,9 @@ onPosix('500 runs in a row leak no memory, buffer or process', { timeout: 600_00
       else if (i % 25 === 2) expect((await client.run('bench', { source: BROKEN })).status).toBe('failed');
       else {
         const fails = i % 5 === 0;
-        const { value, recording } = await run(careless + (fails ? 'throw new Error();' : ''));
+        const { value } = await run(careless + (fails ? 'throw new Error();' : ''));
         expect(value === null).toBe(!fails);
-        const release = Object.values(recording.snapshots[0].blocks);
-        expect((await client.run('holdings', { release })).value).toEqual([]);
+        expect((await client.run('holdings', { keep: [] })).value).toEqual([]);
       }
     }
     const processes = descendants();
@@ -88,7 +87,7 @@ test('a cancelled script that awaits leaves the runtime, and the snapshots that 
     const text = `${HEAD}using p = deviceMalloc(device, f32, 1); inspect(p); console.log('on'); for (;;) await ${wait};`;
     const { status, recording } = await run(text, { signal: controller.signal, onNews: () => controller.abort() });
     expect([status, client.closed]).toEqual(['cancelled', false]);
-    expect((await client.run('holdings', { release: [] })).value).toContain(recording.snapshots[0].blocks[0]);
+    expect((await client.run('holdings', {})).value).toContain(recording.snapshots[0].blocks[0]);
   }
   expect((await run('console.log(1)')).output).toEqual(['1']);
 });
