@@ -1,5 +1,5 @@
 // The time from start to exit of `gpumem trace` on a padded transpose, and of NVIDIA's tools on its CUDA twin.
-// Run after a build with: npx node bench/trace.ts [--cuda]
+// Run with: npm run bench -- trace [--cuda]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -1,5 +1,5 @@
 import { parseIntegers } from '../formats/integers.ts';
-import type { Span } from '../layout/errors.ts';
+import { GpuMemoryError, type Span } from '../layout/errors.ts';
 import { table } from '../layout/table.ts';
 import { formatNumber } from '../layout/units.ts';
 import { describeAdapter } from '../protocol/summary.ts';
@@ -60,8 +60,11 @@ export async function trace(path: string, options: TraceFlags): Promise<void> {
 export const hasErrors = ({ findings }: TraceResult): boolean => findings.some(({ severity }) => severity === 'error');
 
 function modelOf(flags: TraceFlags): Partial<AccessModel> {
-  const number = (text: string | undefined, flag: string): number | undefined =>
-    text === undefined ? undefined : parseIntegers(text, flag).reduce(() => NaN);
+  const number = (text: string | undefined, flag: string): number | undefined => {
+    const [value, another] = text === undefined ? [] : parseIntegers(text, flag);
+    if (another !== undefined) throw new GpuMemoryError(`${flag} takes one number, not "${text}"`);
+    return value;
+  };
   return {
     name: flags.model,
     warp: number(flags.warp, '--warp'),

@@ -1,10 +1,11 @@
 import { misfitOf } from '../kernel/bench/fit.ts';
 import { type Rig, stage } from '../kernel/bench/rig.ts';
+import { FIRST_SCALE } from '../kernel/bench/size.ts';
 import { compileModule, compilePipeline } from '../kernel/compile.ts';
 import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import type { Kernel } from '../plan/kernels.ts';
 import { inPass } from '../plan/names.ts';
-import { planRun } from '../plan/plan.ts';
+import { planRun, type RunPlan } from '../plan/plan.ts';
 import type { KernelTrace, TraceJob, TraceJobs } from '../protocol/trace.ts';
 import { chooseModel } from '../trace/counters/model.ts';
 import { tracePlan } from '../trace/planned.ts';
@@ -39,20 +40,30 @@ export const traceJobs: Handlers<TraceJobs> = {
   },
 };
 
-async function traceKernel(rig: Rig, runs: Runs, job: TraceJob, kernel: Kernel): Promise<KernelTrace> {
+async function traceKernel(rig: Rig, runs: Runs, { model }: TraceJob, kernel: Kernel): Promise<KernelTrace> {
   const { device } = rig;
-  const { kind, kernels, block } = runs.program;
+  const { kind, kernels, block, job } = runs.program;
   const { name, entry, pass } = kernel;
   // A trace runs in slices under a loop budget, so a kernel that stands alone needs no proof that it ends.
-  const plan = kind === 'entries' ? planRun(kernel, runs.program.job.scale!) : (await runs.of(rig, kernel)).plan;
-  const upstream = [];
+  const isAlone = kind === 'entries';
+  const plan = isAlone ? planRun(kernel, job.scale!) : (await runs.of(rig, kernel)).plan;
+  const upstream: string[] = [];
   for (const earlier of kernels.slice(0, pass ?? 0)) upstream.push(...(await runs.of(rig, earlier)).plan.assumed);
-  try {
-    const misfit = misfitOf(device, plan);
+
+  async function trace(chosen: RunPlan): Promise<KernelTrace> {
+    const misfit = misfitOf(device, chosen);
     if (misfit) throw misfit;
-    const result = await tracePlan(rig, plan, { model: job.model, upstream, triesRagged: kind === 'entries' });
+    const result = await tracePlan(rig, chosen, { model, upstream, triesRagged: isAlone });
     return { name, passShader: pass === undefined ? undefined : block.passes[pass]!.shader, ...result };
+  }
+
+  try {
+    return await trace(plan);
   } catch (error) {
+    // Guesses that pass a limit or make a loop endless are no fault of the kernel's. The prover finds tamer ones.
+    if (error instanceof SourceError && isAlone && plan.guesses.length > 0) {
+      return trace((await runs.prove(rig, kernel, FIRST_SCALE)).plan);
+    }
     // If the device refuses the kernel as written too, that is the cause to tell.
     if (error instanceof UntraceableError) {
       await compilePipeline(device, await compileModule(device, entry.shader.source), entry, plan.overrides);

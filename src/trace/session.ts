@@ -118,11 +118,16 @@ export class Session implements Disposable {
       const ms = performance.now() - before;
 
       if (loop) {
-        // One workgroup shows what a larger budget costs.
-        if (budget === loopBudget || (count === 1 && ms * BUDGET_GROWTH > profile.longestDispatchMs))
-          throw endlessLoop(loop, budget);
+        if (budget === loopBudget) throw endlessLoop(loop, budget);
+        // If a larger budget might hold the device too long, one workgroup first shows what it costs.
         if (ms * BUDGET_GROWTH <= profile.longestDispatchMs) this.#budget *= BUDGET_GROWTH;
-        else if (this.#proven === 1 && done > 0) throw endlessLoop(loop, budget);
+        else if (count === 1 || (this.#proven === 1 && done > 0)) {
+          const state = `this loop was still going after ${formatNumber(budget)} iterations in one invocation`;
+          throw SourceError.at(
+            loop,
+            `${state}, and following it further would hold the device too long. Check its bound and the inputs.`,
+          );
+        }
         [done, wanted, this.#proven] = [0, 1, 1];
         continue;
       }
