@@ -1,4 +1,5 @@
 // What the Memory view asks of the engine, on a 1 GiB allocation, under Dawn.
+// Run with: npm run bench -- memory-engine [SIDE]
 import { create } from 'webgpu';
 import { Engine } from '../src/engine/engine.ts';
 import { memoryJobs } from '../src/engine/memory.ts';

@@ -1,5 +1,5 @@
 // The Memory view on a 1 GiB allocation, with the packaged extension in code-server.
-// Run with: npx node bench/memory.ts [webview|dawn] [SIDE]
+// Run with: npm run bench -- memory [webview|dawn] [SIDE]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,12 +8,17 @@ import { packageExtension } from '../scripts/vsix.js';
 import { Workbench } from '../test/editor/workbench.ts';
 
 const [runtime = 'webview', side = '16384'] = process.argv.slice(2);
-const SCRIPT = `import { device, DeviceMemory, f32, inspect, Kernel } from 'gpu-memory-explorer';
+// In bands, so that no dispatch is long on a software adapter.
+const SCRIPT = `import { device, DeviceMemory, f32, inspect, Kernel, ScalarOrPointer, synchronize, u32 } from 'gpu-memory-explorer';
 using image = new DeviceMemory(device, f32, [${side}, ${side}]);
-const waves = new Kernel(device, \`@compute @workgroup_size(64) fn waves(@builtin(global_invocation_id) id: vec3u) {
-  for (var x = 0u; x < ${side}; x++) { image_store_at(vec3u(x, id.x, 0), sin(length(vec2f(vec2u(x, id.x))) / 500)); }
+const draw = new Kernel(device, \`@compute @workgroup_size(256) fn draw(@builtin(global_invocation_id) id: vec3u) {
+  band_store_at(id, f32(id.x ^ (top_get() + id.y)) / 7);
 }\`);
-await waves.launch({ threads: [${side}] }, { image });
+for (let top = 0; top < ${side}; top += 256) {
+  const band = image.region([top, 0], [256, ${side}]);
+  await draw.launch({ threads: [${side}, 256] }, { band, top: new ScalarOrPointer(u32, top) });
+  await synchronize(device);
+}
 inspect(image);
 `;
 
@@ -78,7 +83,7 @@ async function measure(canvas: HTMLCanvasElement, side: number): Promise<Record<
     await settled();
     jumps.push(performance.now() - start);
     const shown = Number(document.querySelector<HTMLInputElement>('[aria-label="Value"]')!.value);
-    if (!(Math.abs(shown - Math.sin(Math.hypot(x, y) / 500)) < 1e-2)) throw new Error(`[${y}, ${x}] shows ${shown}`);
+    if (!(Math.abs(shown - (x ^ y) / 7) < 1e-2)) throw new Error(`[${y}, ${x}] shows ${shown}`);
   }
   const perJump = (received - beforeJumps) / jumps.length;
   zooming.push(...(await gesture(140, pinch(4))));
@@ -112,7 +117,11 @@ try {
   await code.openFile('large.gpu.ts');
   await code.clickLens('Run Script');
   const canvas = code.panel.getByRole('application');
-  await canvas.waitFor();
+  // A software adapter takes minutes to go through a gigabyte.
+  code.page.setDefaultTimeout(900_000);
+  const failure = code.panel.getByRole('alert');
+  await canvas.or(failure).first().waitFor();
+  if (await failure.isVisible()) throw new Error(await failure.innerText());
   const start = performance.now();
   await code.panel.getByRole('button', { name: /^min/ }).waitFor();
   await code.panel.locator('canvas[aria-busy="false"]').waitFor();

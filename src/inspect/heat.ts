@@ -121,7 +121,7 @@ class HeatMap {
   }
 
   /** Cuts at powers of two, so that no patch straddles two texels. */
-  *#split(piece: Piece): Generator<Piece> {
+  *#split(piece: Piece): Generator<Piece, void, void> {
     const [start, end] = this.#spanOf(piece);
     if (piece.width <= 0 || piece.height <= 0 || start >= end) return;
     if (end - start <= reachOf(this.block.device)) return yield piece;

@@ -6,7 +6,7 @@ export interface Part {
 }
 
 /** Halves a layout until each part `fits` or is one element. The parts come in the order of their elements. */
-export function* splitLayout(whole: Part, fits: (layout: Layout) => boolean): Generator<Part> {
+export function* splitLayout(whole: Part, fits: (layout: Layout) => boolean): Generator<Part, void, void> {
   const { layout } = whole;
   if (layout.count === 0) return;
   if (layout.count === 1 || fits(layout)) return yield whole;

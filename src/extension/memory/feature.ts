@@ -71,7 +71,7 @@ export function memoryFeature(services: Services): Feature<MemoryRequests> {
     },
     host: {
       async askMemory(name, job) {
-        const outcome = await (await captures.running())?.run(name, job as never);
+        const outcome = await (await captures.running())?.run(name, job);
         if (outcome?.status === 'done') return { value: outcome.value as never };
         await refresh();
         return { error: outcome?.status === 'failed' ? outcome.message : 'This snapshot has expired.' };

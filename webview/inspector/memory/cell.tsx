@@ -7,10 +7,11 @@ import type { NamedField } from '../../../src/layout/fields.ts';
 import { formatNumber } from '../../../src/layout/units.ts';
 import { formatScalar } from '../../../src/layout/value-text.ts';
 import { Icon } from '../controls.tsx';
+import { gapsOf } from '../model/element.ts';
 import { bracketed, counted, sentence } from '../model/wording.ts';
 import { differs, hexOf, valueIn } from './cell-text.ts';
 import type { Explorer } from './explorer.ts';
-import { MAX_FIELDS } from './surface.ts';
+import { MAX_FIELDS, type Surface } from './surface.ts';
 import type { CellBytes } from './tiles.ts';
 import { addressText, cellName, rangeText, shapeText } from './words.ts';
 
@@ -37,11 +38,7 @@ export function CellDetails({ explorer }: { explorer: Explorer }): JSX.Element {
     <section class="cell" aria-label="Cell">
       <p aria-live="polite">
         <strong>
-          {isElement &&
-            (explorer.value.value!.kind === 'Pointer' && explorer.markers.value.every(({ current }) => !current)
-              ? explorer.value.value!
-              : explorer.allocation.value!
-            ).name}
+          {isElement && explorer.allocation.value!.name}
           {cellName(surface, cell)}
         </strong>{' '}
         <span class="muted">
@@ -59,41 +56,19 @@ export function CellDetails({ explorer }: { explorer: Explorer }): JSX.Element {
             </tr>
           </thead>
           <tbody>
-            {isElement ? (
-              fields.map((field) => (
-                <tr key={field.offset}>
-                  <td class="field-name">
-                    <code>{field.name}</code> <span class={field.name ? 'muted' : ''}>{field.type.name}</span>
-                  </td>
-                  <td class="value">
-                    <ValueInput key={`${explorer.block.value} ${offset}`} explorer={explorer} field={field} />
-                  </td>
-                  {isCompared && (
-                    <Was
-                      bytes={bytes}
-                      start={field.offset}
-                      size={field.type.size}
-                      text={textIn(bytes?.before, field)}
-                    />
-                  )}
-                  <Hex bytes={bytes} start={field.offset} size={field.type.size} />
-                </tr>
-              ))
-            ) : (
-              <tr>
-                <td class="muted">none</td>
-                <td class="value" />
-                {isCompared && (
-                  <Was
-                    bytes={bytes}
-                    start={0}
-                    size={Infinity}
-                    text={Array.from(bytes?.before?.subarray(0, MAX_HEX_BYTES) ?? [], hexOf).join(' ')}
-                  />
-                )}
-                <Hex bytes={bytes} start={0} size={MAX_HEX_BYTES} />
+            {rowsOf(surface, isElement).map(({ field, start, size }) => (
+              <tr key={start}>
+                <td class="field-name">
+                  {field?.name && <code>{field.name} </code>}
+                  <span class={field?.name === '' ? '' : 'muted'}>{field?.type.name ?? 'padding'}</span>
+                </td>
+                <td class="value">
+                  {field && <ValueInput key={`${explorer.block.value} ${offset}`} explorer={explorer} field={field} />}
+                </td>
+                {isCompared && <Was bytes={bytes} start={start} size={size} field={field} />}
+                <Hex bytes={bytes} start={start} size={Math.min(size, MAX_HEX_BYTES)} />
               </tr>
-            )}
+            ))}
           </tbody>
         </table>
       </div>
@@ -103,15 +78,34 @@ export function CellDetails({ explorer }: { explorer: Explorer }): JSX.Element {
   );
 }
 
-interface RangeProps {
-  readonly bytes?: CellBytes;
+/** Some bytes of a cell: a field, or padding. */
+interface Row {
+  readonly field?: NamedField;
   readonly start: number;
   readonly size: number;
 }
 
-function Was({ bytes, start, size, text }: RangeProps & { text: string }): JSX.Element {
-  const changed = bytes && differs(bytes.now, bytes.before, start, start + size);
-  return <td class="was">{changed ? <code>{text}</code> : <span class="muted">{bytes && 'the same'}</span>}</td>;
+function rowsOf({ fields, layout }: Surface, isElement: boolean): Row[] {
+  if (!isElement) return [{ start: 0, size: layout.stride }];
+  const gaps = fields.length < MAX_FIELDS ? [...gapsOf(layout.type)] : [];
+  return [
+    ...fields.map((field) => ({ field, start: field.offset, size: field.type.size })),
+    ...gaps.map(({ start, end }) => ({ start, size: end - start })),
+  ].sort((a, b) => a.start - b.start);
+}
+
+type RangeProps = Row & { readonly bytes?: CellBytes };
+
+function Was({ bytes, start, size, field }: RangeProps): JSX.Element {
+  if (!bytes?.before || !differs(bytes.now, bytes.before, start, start + size)) {
+    return <td class="was muted">{bytes && 'the same'}</td>;
+  }
+  const hex = Array.from(bytes.before.subarray(start, start + Math.min(size, MAX_HEX_BYTES)), hexOf).join(' ');
+  return (
+    <td class="was">
+      <code>{field ? textIn(bytes.before, field) : hex}</code>
+    </td>
+  );
 }
 
 function Hex({ bytes, start, size }: RangeProps): JSX.Element {
@@ -180,7 +174,7 @@ export function ValueInput({ explorer, field, onClose }: ValueInputProps): JSX.E
 }
 
 function Selection({ explorer }: { explorer: Explorer }): JSX.Element | null {
-  const [box, statistics] = [explorer.cursor.selection.value, explorer.selectedStatistics.value];
+  const [box, statistics] = [explorer.cursor.selection.value, explorer.readings.selected.value];
   if (!box) return null;
   const size = box.shape.length > 1 ? shapeText(box.shape) : counted(product(box.shape), 'element');
   return (

@@ -1,26 +1,18 @@
-import { batch, computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals';
+import { batch, computed, effect, signal, untracked } from '@preact/signals';
 import type { NamedField } from '../../../src/layout/fields.ts';
 import type { Part } from '../../../src/layout/split.ts';
-import type {
-  MemorySubject,
-  Reduction,
-  Region,
-  SnapshotPlace,
-  Source,
-  Statistics,
-} from '../../../src/protocol/memory.ts';
-import { type BlockId, type Capture, type ValueReport } from '../../../src/protocol/snapshots.ts';
+import type { MemorySubject, Reduction, Region, SnapshotPlace, Source } from '../../../src/protocol/memory.ts';
+import type { BlockId, Capture, ValueReport } from '../../../src/protocol/snapshots.ts';
 import type { Store } from '../store.ts';
 import { chooseValue, comparable, markersOf, partFor, regionIn } from './choice.ts';
-import { Palette, type ScaleName } from './colours.ts';
+import type { ScaleName } from './colours.ts';
 import { Cursor } from './cursor.ts';
 import { AS_IT_IS, type Recast, recast } from './recast.ts';
-import { type Ask, Query } from './remote.ts';
+import { Readings } from './readings.ts';
+import type { Ask } from './remote.ts';
+import { stable } from './stable.ts';
 import { Surface } from './surface.ts';
 import { sheetOf, Tiles } from './tiles.ts';
-
-/** Statistics cover this many fields besides those on show, so that a NaN in one of them is not missed. */
-const WATCHED_FIELDS = 16;
 
 /** A snapshot to compare with. */
 export interface Baseline {
@@ -57,11 +49,6 @@ export class Explorer {
   /** How often each block has been edited. */
   readonly #edits = signal<Readonly<Record<BlockId, number>>>({});
   readonly #ask: Ask = (name, job) => this.store.host.askMemory(name, job);
-  readonly #queries = {
-    whole: new Query(this.#ask, 'statistics'),
-    selected: new Query(this.#ask, 'statistics'),
-    difference: new Query(this.#ask, 'difference'),
-  };
   readonly tiles = new Tiles(this.#ask);
 
   readonly captures = computed(() => this.store.state.value.captures ?? []);
@@ -77,7 +64,7 @@ export class Explorer {
   readonly allocation = computed(() => this.capture.value?.allocations[this.value.value?.target?.allocation ?? -1]);
   readonly block = computed(() => this.snapshot.value?.blocks[this.allocation.value?.id ?? -1]);
   readonly isExpired = computed(() => this.expired.value.has(this.block.value!));
-  readonly isEdited = computed(() => this.block.value! in this.#edits.value);
+  readonly editCount = computed(() => this.#edits.value[this.block.value!] ?? 0);
 
   readonly #lookKey = computed(() => JSON.stringify([this.capture.value?.id, this.value.value?.name]));
   readonly look = computed(() => this.#looks.value.get(this.#lookKey.value) ?? FIRST_LOOK);
@@ -111,11 +98,13 @@ export class Explorer {
     if (wanted === 'previous') return this.baselines.value.findLast(({ place }) => place.snapshot! < this.step.value);
     return this.baselineAt(wanted, wanted.value);
   });
-  readonly #against = computed(() => {
+  /** What the bytes on show are compared with. */
+  readonly against = computed(() => {
     const baseline = this.baseline.value;
     return baseline && !this.expired.value.has(baseline.block) ? baseline.source : undefined;
   });
-  readonly #revision = computed(() =>
+  /** Changes when either of the two is edited. */
+  readonly revision = computed(() =>
     [this.block.value, this.baseline.value?.block].map((id) => this.#edits.value[id!]).join(),
   );
 
@@ -133,49 +122,17 @@ export class Explorer {
   });
   readonly sheet = stable(() => {
     const plane = this.surface.value?.planeOf(this.cursor.cell.value.slice);
-    const [block, against] = [this.block.value!, this.#against.value];
+    const [block, against] = [this.block.value!, this.against.value];
     return (
       plane &&
       sheetOf(
         { block, against, plane, fields: this.fields.value, reduction: this.reduction.value },
-        this.#revision.value,
+        this.revision.value,
       )
     );
   });
 
-  /** Of the whole surface, for the fields on show and some others. */
-  readonly statistics = computed((): Map<NamedField, Statistics> | undefined => {
-    const surface = this.surface.value;
-    if (!surface) return undefined;
-    const fields = [...new Set([...surface.fields.slice(0, WATCHED_FIELDS), ...this.fields.value])];
-    const answer = this.#queries.whole.get(
-      { ...this.regionOf(surface), fields },
-      String(this.#edits.value[this.block.value!]),
-    );
-    return answer && 'value' in answer ? new Map(fields.map((field, i) => [field, answer.value[i]!])) : undefined;
-  });
-  /** Of the selected elements, for the first field on show. */
-  readonly selectedStatistics = computed(() => {
-    const box = this.cursor.selection.value;
-    if (!box) return undefined;
-    const job = { ...this.regionOf(this.surface.value!.partOf(box)), fields: this.fields.value.slice(0, 1) };
-    const answer = this.#queries.selected.get(job, this.#revision.value);
-    return answer && 'value' in answer ? answer.value[0] : undefined;
-  });
-  readonly difference = computed(() => {
-    const [surface, against] = [this.surface.value, this.#against.value];
-    const answer =
-      surface && against && this.#queries.difference.get({ ...this.regionOf(surface), against }, this.#revision.value);
-    return answer && 'value' in answer ? answer.value : undefined;
-  });
-  readonly palette = stable(() => {
-    const [sheet, statistics] = [this.sheet.value, this.statistics.value];
-    const known = this.fields.value.flatMap((field) => statistics?.get(field)?.finite ?? []);
-    let range = [Math.min(...known.map(({ min }) => min.value)), Math.max(...known.map(({ max }) => max.value))];
-    if (known.length === 0) range = sheet && this.tiles.arrivals.value >= 0 ? this.tiles.rangeSoFar(sheet) : [0, 1];
-    const [low = range[0]!, high = range[1]!] = this.look.value.range;
-    return new Palette(this.scale.value, [low, high], (this.difference.value?.elements.count ?? 0) > 0);
-  });
+  readonly readings: Readings = new Readings(this, this.#ask);
 
   private constructor(readonly store: Store) {
     effect(() => {
@@ -288,13 +245,4 @@ export class Explorer {
 function stepIn(capture: Capture | undefined, place = -1): number {
   const count = capture?.snapshots.length ?? 0;
   return place < 0 ? Math.max(count + place, 0) : Math.min(place, count - 1);
-}
-
-/** A computed value that keeps its identity for as long as its key stays the same. */
-function stable<T extends { readonly key: string } | undefined>(make: () => T): ReadonlySignal<T> {
-  let last: T | undefined;
-  return computed(() => {
-    const next = make();
-    return next && last?.key === next.key ? last : (last = next);
-  });
 }

@@ -1,10 +1,10 @@
 import { signal } from '@preact/signals';
-import type { Answer, MemoryRequests, WindowJobs } from '../../../src/protocol/memory.ts';
+import type { MemoryRequests, WindowJobs } from '../../../src/protocol/memory.ts';
 
 export type Ask = MemoryRequests['askMemory'];
 type JobOf<Name extends keyof WindowJobs> = Parameters<WindowJobs[Name]>[0];
 
-type AnswerOf<Name extends keyof WindowJobs> = Answer<NonNullable<ReturnType<WindowJobs[Name]>>>;
+type OutputOf<Name extends keyof WindowJobs> = NonNullable<ReturnType<WindowJobs[Name]>>;
 
 /** A Map that forgets what was used longest ago. */
 export class Recent<V> {
@@ -54,7 +54,7 @@ const AFTER_THE_PICTURE_MS = 40;
 
 /** A question that a view can ask as it renders: undefined at first, and it renders again with the answer. */
 export class Query<Name extends keyof WindowJobs> {
-  readonly #answers = new Recent<AnswerOf<Name>>(256);
+  readonly #answers = new Recent<{ readonly value?: OutputOf<Name> }>(256);
   readonly #arrivals = signal(0);
   readonly #lane = new Lane();
   #timer?: ReturnType<typeof setTimeout>;
@@ -66,12 +66,12 @@ export class Query<Name extends keyof WindowJobs> {
   ) {}
 
   /** @param revision changes whenever the job's bytes do */
-  get(job: JobOf<Name>, revision: string): AnswerOf<Name> | undefined {
+  get(job: JobOf<Name>, revision: string): OutputOf<Name> | undefined {
     void this.#arrivals.value;
     const key = JSON.stringify([job, revision]);
     const known = this.#answers.get(key);
     if (known) this.#wanted = undefined;
-    if (known || key === this.#wanted) return known;
+    if (known || key === this.#wanted) return known?.value;
     this.#wanted = key;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#lane.run(() => this.#fetch(key, job)), AFTER_THE_PICTURE_MS);
@@ -82,7 +82,9 @@ export class Query<Name extends keyof WindowJobs> {
     // A long job comes in turns, and is left unfinished once the view has moved on.
     while (!this.#answers.get(key) && this.#wanted === key) {
       const answer = await this.ask(this.name, job);
-      if ('error' in answer || answer.value !== null) this.#answers.set(key, answer as AnswerOf<Name>);
+      // The picture tells of a failure, since its own requests meet the same one.
+      if ('error' in answer) this.#answers.set(key, {});
+      else if (answer.value) this.#answers.set(key, { value: answer.value });
     }
     if (this.#wanted === key) this.#wanted = undefined;
     this.#arrivals.value++;

@@ -40,7 +40,11 @@ export function Slices({ explorer }: { explorer: Explorer }): JSX.Element {
 }
 
 export function Scale({ explorer }: { explorer: Explorer }): JSX.Element {
-  const [{ fields }, shown, palette] = [explorer.surface.value!, explorer.fields.value, explorer.palette.value];
+  const [{ fields }, shown, palette] = [
+    explorer.surface.value!,
+    explorer.fields.value,
+    explorer.readings.palette.value,
+  ];
   const { range } = explorer.look.value;
   const isRgb = shown.length === 3;
   const stops = SCALES[isRgb ? 'Grey' : palette.scale].map((hex) => `#${hex}`);

@@ -22,7 +22,7 @@ export function Verdict({ explorer }: { explorer: Explorer }): JSX.Element {
         {explorer.look.value.lastGood === AS_IT_IS ? 'is' : 'viewed as'} {arrayText(layout)}
         {pitch && ` at pitch ${pitch}`}
         {offset > 0 && `, from byte ${formatNumber(offset)}`}, {formatBytes(layout.bytes)}.
-        {explorer.isEdited.value && <span class="badge">edited</span>}
+        {explorer.editCount.value > 0 && <span class="badge">edited</span>}
       </p>
       <Findings explorer={explorer} />
     </>
@@ -33,8 +33,8 @@ function Findings({ explorer }: { explorer: Explorer }): JSX.Element {
   const { cursor } = explorer;
   const [surface, statistics, difference] = [
     explorer.surface.value!,
-    explorer.statistics.value,
-    explorer.difference.value,
+    explorer.readings.statistics.value,
+    explorer.readings.difference.value,
   ];
   const shown = explorer.fields.value;
   const ranges = shown.flatMap((field) => statistics?.get(field)?.finite ?? []);

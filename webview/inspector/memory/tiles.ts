@@ -80,6 +80,7 @@ export class Tiles {
 
   /** The least and greatest of the values so far, to colour them by until the statistics come. */
   rangeSoFar(sheet: Sheet): [number, number] {
+    void this.arrivals.value;
     let [low, high] = [Infinity, -Infinity];
     for (const { sheet: key, values, marks } of this.#tiles.values()) {
       if (key !== sheet.key) continue;

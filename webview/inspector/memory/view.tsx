@@ -1,4 +1,5 @@
 import '../../../media/memory.css';
+import '../../../media/memory-stage.css';
 import '../../../media/portraits.css';
 import type { JSX } from 'preact';
 import { Icon, Note } from '../controls.tsx';

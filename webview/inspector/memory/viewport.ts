@@ -150,7 +150,7 @@ export class Viewport {
         if (!explorer.sheet.value || this.room.value[0] === 0) return;
         // Asked for at once, and not with the next frame.
         this.#request();
-        void [explorer.tiles.arrivals, explorer.palette, explorer.markers, explorer.cursor.selection].map(
+        void [explorer.tiles.arrivals, explorer.readings.palette, explorer.markers, explorer.cursor.selection].map(
           ({ value }) => value,
         );
         redraw();
@@ -198,7 +198,7 @@ export class Viewport {
 
   /** Returns whether the next frame will differ even if nothing happens. */
   #draw(canvas: HTMLCanvasElement, theme: Theme): boolean {
-    const { tiles, cursor, markers, palette } = this.explorer;
+    const { tiles, cursor, markers, readings } = this.explorer;
     const [surface, sheet, lens, camera] = [this.#surface, this.explorer.sheet.value!, this.lens.value, this.#shown()];
     const last = this.#sheets;
     if (sheet !== last.now) {
@@ -216,7 +216,7 @@ export class Viewport {
       sheet,
       earlier,
       tiles,
-      palette: palette.value,
+      palette: readings.palette.value,
       theme,
       headroom: this.#headroom.value,
     };
