@@ -1,5 +1,5 @@
 // Activation time, and the time from a click on Benchmark to its result, with the packaged extension in code-server.
-// Run with: npx node bench/editor.ts
+// Run with: npm run bench -- editor
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

@@ -1,5 +1,5 @@
 // The time from an edit to the layout hints of a whole file: expanding, parsing, laying out and placing them.
-// Run with: npx node --experimental-transform-types bench/hints.ts
+// Run with: npm run bench -- hints
 import { median } from '../src/measure/statistics.ts';
 import { openShaders } from '../src/source/open.ts';
 import { hintsOf } from '../src/structs/hints.ts';

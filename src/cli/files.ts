@@ -3,6 +3,7 @@ import { Disk, readText } from '../host/disk.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { type FileProblem, type Place, positionOf, type SourceFile } from '../source/files.ts';
 import { type OpenShader, openShaders } from '../source/open.ts';
+import { NOT_TEXT } from '../wgsl/syntax.ts';
 
 /** The options of every command that reads a shader. */
 export interface ShaderFlags {
@@ -20,12 +21,14 @@ const readFile = (path: string): SourceFile => ({ path: resolve(path), text: rea
 
 /** The shaders in a file, or the one that `--shader` names. */
 export function readShaders(path: string, flags: ShaderFlags): OpenShader[] {
-  const all = openShaders(readFile(path), {
+  const file = readFile(path);
+  const all = openShaders(file, {
     files: new Disk(),
     config: flags.config === undefined ? undefined : readFile(flags.config),
     defines: Object.fromEntries((flags.define ?? []).map(parseDefine)),
   });
-  if (all.length === 0) throw new GpuMemoryError(`${path} has no string of WGSL`);
+  if (all.length === 0)
+    throw new GpuMemoryError(`${path} has ${file.text.includes('\0') ? NOT_TEXT : 'no string of WGSL'}`);
   const chosen = all.filter(({ name }) => flags.shader === undefined || name === flags.shader);
   if (chosen.length > 0) return chosen;
   const names = all.map(({ name }) => name).join(', ');

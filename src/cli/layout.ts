@@ -34,10 +34,9 @@ export function layout(path: string, options: LayoutFlags): void {
     }
     const isShared = (each: Declaration): boolean =>
       each.node.kind === 'struct' && !isStageInterface(each) && !obstacleTo(each);
-    const code = declareForHost(
-      surveys.flatMap(chosen).filter((each) => options.name ?? isShared(each)),
-      options.host,
-    );
+    const declarations = surveys.flatMap(chosen).filter((each) => options.name ?? isShared(each));
+    if (declarations.length === 0) throw new GpuMemoryError(`${path} has no struct that a buffer can hold`);
+    const code = declareForHost(declarations, options.host);
     return print(options, { code }, () => code.trimEnd());
   }
 

@@ -1,7 +1,7 @@
 import { readDefines, readIncludes } from '../formats/run-block.ts';
 import { type Problem, SourceError, type Span } from '../layout/errors.ts';
 import { Shader } from '../wgsl/shader.ts';
-import { MAX_SOURCE_LENGTH } from '../wgsl/syntax.ts';
+import { MAX_SOURCE_LENGTH, NOT_TEXT } from '../wgsl/syntax.ts';
 import { pattern } from './code.ts';
 import { Context, type Defines } from './context.ts';
 import { FileError } from './errors.ts';
@@ -212,6 +212,8 @@ function expand(written: WrittenShader, { files = NO_FILES, config, defines }: O
 
 function limited(shader: MappedText, place: Place): MappedText {
   if (shader.text.length > MAX_SOURCE_LENGTH) throw FileError.at(place, 'the shader is past the limit of 4 MiB');
+  const nul = shader.text.indexOf('\0');
+  if (nul >= 0) throw FileError.at(shader.locate({ start: nul, end: nul }), NOT_TEXT);
   return shader;
 }
 

@@ -23,12 +23,14 @@ export type Node = Exclude<AbstractElem, { kind: 'synthetic' }>;
 /** Far above any real shader, and parsed in about a second. */
 export const MAX_SOURCE_LENGTH = 4 * MiB;
 
+export const NOT_TEXT = 'a NUL byte: this file is binary, or UTF-16 text';
+
 /** Parses what it can. Syntax errors are in the result's `diagnostics`, and the declarations around them survive. */
 export function parse(source: string): WeslAST {
   const start = { start: 0, end: 0 };
   if (source.length > MAX_SOURCE_LENGTH) throw SourceError.at(start, 'the shader is past the limit of 4 MiB');
   const nul = source.indexOf('\0');
-  if (nul >= 0) throw SourceError.at({ start: nul, end: nul + 1 }, 'a NUL byte: this file is binary, or UTF-16 text');
+  if (nul >= 0) throw SourceError.at({ start: nul, end: nul + 1 }, NOT_TEXT);
   try {
     return parseSrcModule({ src: source, modulePath: 'package::main', debugFilePath: '' }, { keepComments: false });
   } catch (error) {

@@ -220,6 +220,8 @@ test.each([
     'limit',
   ],
   ['a deep condition', `#if ${'('.repeat(5000)}\n#endif`, 'limit'],
+  ['a binary file', '\x89P\0\0', 'binary'],
+  ['an included one', { 'a.wgsl': '#include "b"', b: 'P\0' }, 'binary'],
   ['a missing file', '#include "none.wgsl"', 'cannot find "none.wgsl"'],
   ['a missing module', 'import package::none::f; fn g() { f(); }', 'cannot find the module package::none'],
   ['an open condition', '#ifdef A\n', 'no #endif'],
