@@ -46,9 +46,13 @@ const buffer = keys({
   pitch: help(list(1, 2), 'The bytes from one row to the next, or `[slice, row]`.'),
   align: help(whole(1), 'Rounds the row pitch up to a multiple of this many bytes.'),
   offset: help(whole(0), 'Shifts the data by this many bytes.'),
-  format: help(z.string({ error: 'must be a texture format, such as rgba8unorm' }), "A sampled texture's format.", { examples: ['rgba8unorm', 'rgba16float', 'rgba32float', 'r32float'] }),
+  format: help(z.string({ error: 'must be a texture format, such as rgba8unorm' }), "A sampled texture's format.", {
+    examples: ['rgba8unorm', 'rgba16float', 'rgba32float', 'r32float'],
+  }),
   // What these two may be depends on the binding's type, so the planner checks them.
-  fill: help(z.unknown(), 'A number, `iota`, `random`, `{ min, max }`, or a map of these by struct member.', { examples: ['random', 'iota', '0', '{ min: 0, max: 1 }'] }),
+  fill: help(z.unknown(), 'A number, `iota`, `random`, `{ min, max }`, or a map of these by struct member.', {
+    examples: ['random', 'iota', '0', '{ min: 0, max: 1 }'],
+  }),
   value: help(z.unknown(), 'The contents, written out: a number, a list, or a map by struct member.'),
   file: help(z.string({ error: 'must be a path' }), "A `.npy` or raw binary file, from the shader's folder."),
 });
@@ -58,9 +62,12 @@ const run = {
   threads: help(list(1, 3), 'The dispatch in invocations, as `[x, y, z]`, rounded up to whole workgroups.'),
   overrides: help(
     map(z.union([z.number(), z.boolean()], { error: 'must be a number, true or false' })),
-    "Values for the shader's `override` declarations.", { names: 'overrides' },
+    "Values for the shader's `override` declarations.",
+    { names: 'overrides' },
   ),
-  buffers: help(map(buffer), 'The size and the contents of each buffer or texture, by the name of its binding.', { names: 'buffers' }),
+  buffers: help(map(buffer), 'The size and the contents of each buffer or texture, by the name of its binding.', {
+    names: 'buffers',
+  }),
   bytes: help(whole(1), 'The bytes that one dispatch moves, in place of those that are measured.'),
   loopBudget: help(
     whole(1).check(z.lt(2 ** 32, { error: 'must be under 2^32' })),
@@ -76,11 +83,17 @@ const entryName = (): z.ZodMiniString<string> => z.string({ error: 'must be the 
 const pass = z.pipe(
   z.transform((value) => (typeof value === 'string' ? { entry: value } : value)),
   keys({
-    entry: help(entryName(), "The pass's entry point. It may be left out where the shader has only one.", { names: 'entries' }),
-    shader: help(z.string({ error: 'must be a path' }), "The file that has the entry point, from this shader's folder."),
+    entry: help(entryName(), "The pass's entry point. It may be left out where the shader has only one.", {
+      names: 'entries',
+    }),
+    shader: help(
+      z.string({ error: 'must be a path' }),
+      "The file that has the entry point, from this shader's folder.",
+    ),
     bind: help(
       map(z.string({ error: 'must be the name of a buffer' })),
-      'The buffer that each binding gets, as in `{ src: dst, dst: src }`. By default, the one of its own name.', { names: 'buffers' },
+      'The buffer that each binding gets, as in `{ src: dst, dst: src }`. By default, the one of its own name.',
+      { names: 'buffers' },
     ),
     ...run,
   }),
@@ -108,7 +121,10 @@ const axis = z.union(
 );
 
 /** All that is needed of a run block before its shader is expanded. */
-export const definesSchema = z.object({ defines: z.optional(defines), include: z.optional(include) }, { error: 'must be a map of keys' });
+export const definesSchema = z.object(
+  { defines: z.optional(defines), include: z.optional(include) },
+  { error: 'must be a map of keys' },
+);
 
 export const runBlockSchema = keys({
   entry: help(entryName(), 'The entry point to run. By default, every compute entry point.', { names: 'entries' }),
@@ -119,10 +135,13 @@ export const runBlockSchema = keys({
   variants: help(names('entry points'), 'Entry points that do the same job. Each must give the output of the first.'),
   sweep: help(
     map(axis),
-    'Runs every combination of some values: of a `const`, an `override`, a define, `workgroup_size`, a setting such as `src.pitch`, or a variable for the arithmetic in other keys.', { names: 'overrides' },
+    'Runs every combination of some values: of a `const`, an `override`, a define, `workgroup_size`, a setting such as `src.pitch`, or a variable for the arithmetic in other keys.',
+    { names: 'overrides' },
   ),
   passes: help(
-    z.array(pass, { error: 'must be a list of passes' }),
+    z
+      .array(pass, { error: 'must be a list of passes' })
+      .check(z.maxLength(256, { error: 'is past the limit of 256 passes' })),
     'Entry points to run in order, each on the buffers as the earlier ones left them.',
   ),
   compare: help(names('buffers'), 'The outputs that must agree between runs. By default, all that the kernel writes.'),

@@ -4,11 +4,22 @@ import { roundUp } from '../layout/arithmetic.ts';
 import { GpuMemoryError, LayoutError, SourceError } from '../layout/errors.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, runtimeArrayOf, type SequenceType } from '../layout/types.ts';
+import { formatNumber } from '../layout/units.ts';
 import { leavesOf } from '../layout/values.ts';
 import type { BufferReport } from '../protocol/results.ts';
 import type { BufferBinding } from '../wgsl/shader.ts';
-import { ContentError, type DefaultPattern, defaultPattern, describeContents, type ScalarRun } from './contents.ts';
+import {
+  ContentError,
+  type DefaultPattern,
+  defaultPattern,
+  describeContents,
+  runCount,
+  type ScalarRun,
+} from './contents.ts';
 import { DataFile } from './files.ts';
+
+/** An array counts once. Large engines' uniforms have a few hundred. */
+const MAX_MEMBERS = 10_000;
 
 export interface BufferPlan {
   readonly report: BufferReport;
@@ -35,7 +46,10 @@ export function givenShape({ name, type }: BufferBinding, settings: RunSettings)
   const count = length ?? listed;
   if (shape ?? count) return shape ?? [count!];
   const main = runtimeArrayOf(type) && mainArrayOf(type)!;
-  return main && withFile(name, settings, (file) => file.shapeFor(main.array.element, main.array.stride, main.offset + offset));
+  return (
+    main &&
+    withFile(name, settings, (file) => file.shapeFor(main.array.element, main.array.stride, main.offset + offset))
+  );
 }
 
 /** Undefined where the buffer has no file, or none is at hand. */
@@ -61,6 +75,9 @@ export function planBuffer(
   const mistake = (key: string, message: string): SourceError => settings.mistake(['buffers', name, key], message);
 
   if (given.format) throw mistake('format', `${name} is a buffer, and only a texture has a format`);
+  if (runCount(type) > MAX_MEMBERS) {
+    throw SourceError.at(binding.span, `${name} is past the limit of ${formatNumber(MAX_MEMBERS)} scalar members`);
+  }
   const main = mainArrayOf(type);
   const sizing = (['length', 'shape', 'pitch', 'align', 'offset'] as const).find((key) => given[key] !== undefined);
   if (!main && sizing) throw mistake(sizing, `${name} is one ${type.name}, not an array`);

@@ -1,8 +1,8 @@
 import type { Path } from '../formats/yaml-text.ts';
 import { isRecord, own } from '../formats/run-settings.ts';
-import { product } from '../layout/arithmetic.ts';
+import { product, sum } from '../layout/arithmetic.ts';
 import { GpuMemoryError, ValueError } from '../layout/errors.ts';
-import type { ElementType, ScalarType } from '../layout/types.ts';
+import type { ElementType, ScalarType, SequenceType } from '../layout/types.ts';
 import { checkScalar, isFloat } from '../layout/values.ts';
 import { SMALL_INTEGER } from '../wgsl/flow/expressions.ts';
 
@@ -212,7 +212,17 @@ function requireMembers<T extends object>(record: T, struct: string, names: read
   throw new ContentError([...path, stray], `${struct} has no such member; ${advice}`);
 }
 
-export function scalarCount(type: ElementType): number {
-  if (type.kind === 'struct') return type.members.reduce((all, member) => all + scalarCount(member.type), 0);
-  return 'element' in type ? (type.length ?? 0) * scalarCount(type.element) : 1;
+/** Memoised, since structs of structs multiply. */
+function counter(ofSequence: (type: SequenceType) => number): (type: ElementType) => number {
+  const known = new WeakMap<ElementType, number>();
+  return function count(type): number {
+    if (type.kind !== 'struct') return 'element' in type ? ofSequence(type) * count(type.element) : 1;
+    if (!known.has(type)) known.set(type, sum(type.members.map((member) => count(member.type))));
+    return known.get(type)!;
+  };
 }
+
+export const scalarCount = counter(({ length }) => length ?? 0);
+
+/** How many runs `describeContents` gives. */
+export const runCount = counter(({ kind, length }) => (kind === 'vector' ? length! : 1));

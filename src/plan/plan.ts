@@ -38,10 +38,9 @@ export function planRun(kernel: Kernel, scale: number, { isRagged = false } = {}
   const given = givenOverrides(kernel);
   const shaping = { ...given, ...shapingOverrides(kernel, given) };
   const workgroupSize = entry.workgroupSize(shaping);
+  const known = { ...readGiven(kernel, workgroupSize, 2 ** scale), isRagged };
   if (!guessers.has(kernel)) guessers.set(kernel, new Guesser(entry, shaping));
-  const guessed = guessers
-    .get(kernel)!
-    .guess({ ...readGiven(kernel, workgroupSize, 2 ** scale), isRagged }, 2 ** scale);
+  const guessed = guessers.get(kernel)!.guess(known, 2 ** scale);
   const record = new GuessRecord(guessed, 2 ** scale);
 
   const [x = 1, y = 1, z = 1] = guessed.workgroups;

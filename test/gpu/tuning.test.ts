@@ -200,7 +200,7 @@ passes:
       mapping('dst[i] = 0;', { name: 'clear' }) + mapping('dst[4 * i] = src[i];', { name: 'spread', declare: false });
     const { results } = await report(withBlock('passes: [clear, spread]', code), { scale: 10 });
     expect(results.map(({ bytes, outOfBounds }) => [bytes, outOfBounds])).toEqual([
-      [4 * 4093, []],
+      [4 * 63 * 64, []],
       [8 * 1024, []],
     ]);
   });

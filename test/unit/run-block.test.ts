@@ -1,4 +1,6 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { GpuMemoryError } from '../../src/layout/errors.ts';
 import { checkRunBlock } from '../../src/plan/inspect.ts';
 import { chooseKernels } from '../../src/plan/kernels.ts';
 import { planRun } from '../../src/plan/plan.ts';
@@ -90,4 +92,53 @@ describe('a mistake is marked where it was written', () => {
     const levels = Array.from({ length: 20 }, (_, i) => `k${i + 1}: &a${i + 1} [*a${i}, *a${i}, *a${i}]`);
     expect(checkRunBlock(withBlock(['k0: &a0 [1]', ...levels].join('\n')))[0].message).toMatch(/alias/i);
   });
+});
+
+test.each([
+  ['deep nesting', withBlock(`buffers: { src: { value: ${'['.repeat(50_000)} } }`)],
+  ['a list that holds itself', withBlock('buffers: { src: { value: &a [*a, *a] } }')],
+  ['a map that holds itself', withBlock('buffers: &a { params: { value: *a } }\nentries: { one: { buffers: *a } }')],
+  ['an absurd shape', withBlock('buffers: { src: { shape: [1e15, 1e15] } }')],
+  ['deep arithmetic', withBlock(`bytes: ${'('.repeat(10_000)}1`)],
+  ['absurdly many passes', withBlock(`passes: [${'one,'.repeat(50_000)}]`)],
+  [
+    'structs that multiply',
+    SHADER.replace('tint: vec3f', 'tint: S27') +
+      `struct S0 { a: f32 } ${Array.from({ length: 27 }, (_, i) => `struct S${i + 1} { a: S${i}, b: S${i} }`).join('\n')}`,
+  ],
+])('%s is refused', (_, source) => expect(() => plan(source)).toThrow(GpuMemoryError));
+
+test('any run block gives a plan, or a mistake in its own place', () => {
+  const words = 'entry entries variants passes sweep compare tolerance threads workgroups overrides buffers bytes bind';
+  const more = 'src dst params one two TILE width tint length shape pitch align offset fill value min max from to';
+  const key = fc.constantFrom(...`${words} ${more} src.pitch workgroup_size constructor __proto__`.split(' '));
+  const leaf = fc.oneof(
+    key,
+    fc.constantFrom(0, 1, 4, 64, -1, 0.5, 1e30, true, null, '', 'iota', 'TILE * 2', 'src.bytes'),
+  );
+  const { tree } = fc.letrec((tie) => ({
+    tree: fc.oneof(
+      { maxDepth: 4 },
+      leaf,
+      fc.array(tie('tree'), { maxLength: 3 }),
+      fc.dictionary(key, tie('tree'), { maxKeys: 2 }),
+    ),
+  }));
+  const settings = fc.dictionary(fc.constantFrom(...more.split(' ').slice(8, 15)), tree, { maxKeys: 2 });
+  const buffers = fc.record({ buffers: fc.dictionary(fc.constantFrom('src', 'dst', 'params'), settings) });
+  fc.assert(
+    fc.property(
+      fc.oneof(buffers, fc.dictionary(fc.constantFrom(...words.split(' ')), tree, { maxKeys: 2 })),
+      (block) => {
+        const source = withBlock(JSON.stringify(block));
+        for (const { end } of checkRunBlock(source)) expect(end).toBeLessThan(source.indexOf('*/'));
+        try {
+          expect(Math.min(...plan(source).workgroups)).toBeGreaterThan(0);
+        } catch (error) {
+          if (!(error instanceof GpuMemoryError)) throw error;
+        }
+      },
+    ),
+    { numRuns: 1000 },
+  );
 });
