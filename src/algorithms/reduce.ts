@@ -69,6 +69,6 @@ async function fold(call: Call, text: string, inputs: Inputs, options: Partial<R
     const first = uniformOf(commands, [folding.initial]);
     copyBox(commands, { shape: [], elementBytes: 4 }, { ...result, pitches: [] }, { ...first, pitches: [] });
   };
-  await call.run(work, [formula.expression, operator]);
+  await call.run(work, bytesOf(box) > 0 ? [formula.expression, operator] : []);
   return total;
 }

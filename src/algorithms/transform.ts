@@ -1,3 +1,4 @@
+import { bytesOf } from '../device/box.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
 import { requireSameType } from '../memory/refs.ts';
 import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
@@ -66,6 +67,7 @@ function assign(
   const destination = formula.destination!;
   if (!call.onHost) {
     const onDevice = formula.onDevice();
+    if (bytesOf(box) === 0) return;
     return call.run((commands) => transformBox(commands, box, placeOf(destination), onDevice), [formula.expression]);
   }
   const results = arrayOf(box, destination);

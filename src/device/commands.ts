@@ -61,10 +61,11 @@ export class Commands {
     for (let buffer; (buffer = this.#scratch.pop());) this.caches.scratch.give(buffer);
   }
 
-  /** Runs one of the library's kernels, as `linearDispatch` would. */
-  run(program: Program, windows: readonly Window[], workgroups: number): void {
+  /** Runs one of the library's kernels, on a `linearGrid` unless it is given another. */
+  run(program: Program, windows: readonly Window[], grid: number | Dispatch['workgroups']): void {
+    const workgroups = typeof grid === 'number' ? linearGrid(this.device, grid) : grid;
     const bindGroups = [this.caches.bindGroup(program, windows)];
-    this.dispatch({ pipeline: program.pipeline, bindGroups, workgroups: linearGrid(this.device, workgroups) });
+    this.dispatch({ pipeline: program.pipeline, bindGroups, workgroups });
   }
 
   dispatch(dispatch: Dispatch): void {

@@ -30,13 +30,6 @@ export const forgetPrograms = (device: GPUDevice): void => programs(device).clea
 export const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
   Array.from({ length: count }, (_, i) => line(i)).join(separator);
 
-/**
- * Declares a uniform, which the entry point must first copy with `NAME = NAMEGiven;`. Where threads may diverge,
- * NVIDIA's driver otherwise loads a member from memory again at each use, at a dozen instructions a time.
- */
-export const uniform = (binding: number, name: string, type: string): string =>
-  `@group(0) @binding(${binding}) var<uniform> ${name}Given: ${type};\nvar<private> ${name}: ${type};`;
-
 /** The head of an entry point for `linearDispatch`. It numbers its workgroups in `group` and their threads in `lane`. */
 export const linearEntry = (threads: number): string => /* wgsl */ `
 @compute @workgroup_size(${threads})

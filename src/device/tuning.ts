@@ -10,7 +10,7 @@ export interface Tuning {
 }
 
 /** By the bytes of one access. A thread needs about 16 bytes in flight to keep the memory busy. */
-export const STREAMING: Record<Unit, Tuning> = {
+const STREAMING: Record<Unit, Tuning> = {
   1: { threads: 128, items: 4 },
   4: { threads: 256, items: 4 },
   8: { threads: 256, items: 2 },
@@ -18,7 +18,7 @@ export const STREAMING: Record<Unit, Tuning> = {
 };
 
 /** Short rows are bound by their partly written sectors, and run best with half as much in flight. */
-export const SHORT_ROWS: Record<Unit, Tuning> = {
+const SHORT_ROWS: Record<Unit, Tuning> = {
   ...STREAMING,
   4: { threads: 256, items: 2 },
   8: { threads: 256, items: 1 },
@@ -35,13 +35,14 @@ export const PEEL_BYTES = MiB;
 export const SECTOR_BYTES = 32;
 export const LINE_BYTES = 128;
 
-export const WHOLE_SECTORS: Tuning = { threads: 256, items: 2 };
+export const WHOLE_SECTORS: Tuning = { threads: 128, items: 2 };
 
 /** Dawn uses its staging memory again for writes this small. For larger ones it maps new pages, at a third of the speed. */
 export const UPLOAD_BYTES = MiB;
 
 export const CONTIGUOUS_COPY_THREADS = 256;
 
+/** More items make fewer totals for the next dispatch. */
 export const REDUCE: Record<Unit, Tuning> = {
   1: { threads: 256, items: 16 },
   4: { threads: 256, items: 16 },
@@ -52,6 +53,7 @@ export const REDUCE: Record<Unit, Tuning> = {
 /** An item is four elements. */
 export const SCAN: Tuning = { threads: 256, items: 4 };
 
+/** Tiles are large, since each has to wait for those before it. */
 export const LOOK_BACK = {
   threads: 256,
   items: 8,
@@ -63,20 +65,18 @@ export const LOOK_BACK = {
 
 /** A tile is `columns` of the source by `rows`. The first entry that takes an element's bytes is used. */
 export const TRANSPOSE = [
-  { bytes: 2, threads: 256, columns: 64, rows: 64, skewedRows: 64 },
-  { bytes: 4, threads: 128, columns: 32, rows: 32, skewedRows: 64 },
-  { bytes: 8, threads: 256, columns: 32, rows: 32, skewedRows: 32 },
-  { bytes: 31, threads: 256, columns: 8, rows: 32, skewedRows: 32 },
+  { bytes: 2, threads: 256, columns: 64, rows: 64 },
+  { bytes: 4, threads: 128, columns: 32, rows: 32 },
+  { bytes: 8, threads: 256, columns: 32, rows: 32 },
+  { bytes: 31, threads: 256, columns: 8, rows: 32 },
 ];
 
 export const SORT = {
   /** The first that fits the device's workgroup memory. A crew ranks its keys together, and has 1 KiB of counters. */
   tiles: [
-    { crews: 8, items: 16 },
-    { crews: 4, items: 16 },
+    { crews: 8, items: 12 },
     { crews: 4, items: 12 },
   ],
   /** Tiles are counted in at most this many blocks, which bounds the counts to scan. */
   blocks: 2048,
-  ballots: true,
 };

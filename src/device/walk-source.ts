@@ -1,4 +1,4 @@
-import { linearEntry, times, uniform } from './pipelines.ts';
+import { linearEntry, times } from './pipelines.ts';
 import type { Tuning } from './tuning.ts';
 
 /**
@@ -86,9 +86,8 @@ struct Params {
 }
 struct At { slot: u32, index: u32, ${names.map((name) => `${name}: u32`).join(', ')} }
 ${times(names.length, binding, '\n')}
-${uniform(names.length, 'params', 'Params')}
+@group(0) @binding(${names.length}) var<uniform> params: Params;
 ${frame?.head ?? linearEntry(threads)}
-  params = paramsGiven;
   let first = group * ${threads * items} + lane - params.skew;
   var c0 = first;
   ${times(rank, divide)}

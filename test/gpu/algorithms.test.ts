@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { LOOK_BACK } from '../../src/device/tuning.ts';
 import * as gm from '../../src/index.ts';
 import { gpu, testDevice } from '../support/device.ts';
-import { arena, layoutOf, spacings } from '../support/layouts.ts';
+import { arena, layoutOf, noise, spacings } from '../support/layouts.ts';
 import { ARRAYS, download, field, mismatches, upload, words } from '../support/numbers.ts';
 
 const { f32, i32, u32 } = gm;
@@ -262,6 +262,38 @@ test.each([LOOK_BACK.patience, 0])('a scan in one pass is right with a patience 
   device.destroy();
 });
 
+test('long and narrow matrices transpose within the default limits', async () => {
+  for (const [bytes, long, short] of [
+    [2, 1100, 3],
+    [4, 1100, 1],
+    [4, 1101, 3],
+    [7, 300, 2],
+    [31, 70, 3],
+  ]) {
+    const type = gm.array(gm.u8, bytes);
+    const given = noise(bytes * long * short, 1);
+    using x = await upload(plain, gm.u8, given);
+    using y = gm.deviceMalloc(plain, gm.u8, given.length);
+    const [there, back] = [new Uint8Array(given.length), new Uint8Array(given.length)];
+    const [tall, wide] = [new gm.DeviceMemory(x, type, [long, short]), new gm.DeviceMemory(y, type, [short, long])];
+    await Promise.all([
+      gm.transpose(wide, tall),
+      gm.fill(x, 0),
+      gm.transpose(tall, wide),
+      gm.copy(there, y),
+      gm.copy(back, x),
+    ]);
+    const from = (element) => (element % long) * short + Math.floor(element / long);
+    expect(
+      mismatches(
+        there,
+        given.map((_, i) => given[from(Math.floor(i / bytes)) * bytes + (i % bytes)]),
+      ),
+    ).toEqual([]);
+    expect(mismatches(back, given)).toEqual([]);
+  }
+});
+
 test('a chain of calls passes its results on without the host', async () => {
   using x = await upload(full, f32, Float32Array.of(1, 2, 2, 4));
   using y = gm.deviceMalloc(full, f32, 4);
@@ -364,7 +396,9 @@ describe('past the limits of one dispatch', () => {
     const limits = { maxStorageBufferBindingSize: 40 * 1024, maxComputeWorkgroupsPerDimension: 3 };
     const device = await gm.requestFullDevice(gpu);
     for (const name in device.limits) limits[name] ??= device.limits[name];
-    return Object.defineProperty(device, 'limits', { value: limits });
+    // As on Intel and AMD, the size of a subgroup is then known only inside a kernel.
+    const adapterInfo = { subgroupMinSize: device.adapterInfo.subgroupMinSize, subgroupMaxSize: 64 };
+    return Object.defineProperties(device, { limits: { value: limits }, adapterInfo: { value: adapterInfo } });
   }
 
   test('every algorithm works through several bindings and rows of workgroups', async () => {

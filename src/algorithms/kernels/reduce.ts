@@ -1,7 +1,7 @@
 import type { Box } from '../../device/box.ts';
 import type { Commands } from '../../device/commands.ts';
 import { limitsOf } from '../../device/limits.ts';
-import { times, uniform } from '../../device/pipelines.ts';
+import { times } from '../../device/pipelines.ts';
 import { uniformOf } from '../../device/scalars.ts';
 import { REDUCE } from '../../device/tuning.ts';
 import { type Unit, unitType, type Walker } from '../../device/walk-source.ts';
@@ -26,7 +26,7 @@ ${formulaSource(
   operands.map(([name]) => name),
 )}
 struct Scalars { identity: T, initial: T, ${scalarMembers(formula)} }
-${uniform(operands.length + 1, 'scalars', 'Scalars')}
+@group(0) @binding(${operands.length + 1}) var<uniform> scalars: Scalars;
 @group(0) @binding(${operands.length + 2}) var<storage, read_write> totals: array<T>;
 var<private> own: T;
 fn identity() -> T { return scalars.identity; }
@@ -34,7 +34,7 @@ fn put(at: At, value: Value) {
   let results = compute(at, value);
   ${times(unit / 4, (lane) => `own = combine(own, results${unit > 4 ? `[${lane}]` : ''});`)}
 }`;
-    const head = `${teamEntry(tuning.threads, widths)}\n  scalars = scalarsGiven;\n  own = identity();`;
+    const head = `${teamEntry(tuning.threads, widths)}\n  own = identity();`;
     const tail = /* wgsl */ `
   let total = scanTeams(scanTeam(own).total).total;
   if (lane == 0 && group < params.extra.y) {

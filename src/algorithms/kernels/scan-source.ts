@@ -1,4 +1,4 @@
-import { times, uniform } from '../../device/pipelines.ts';
+import { times } from '../../device/pipelines.ts';
 import type { Tuning } from '../../device/tuning.ts';
 import type { Expression } from '../expression/expression.ts';
 import { lookBackSource } from './look-back.ts';
@@ -48,7 +48,7 @@ alias T = ${operator.type};
 ${operator.declare('combine')}
 // Elements are numbered from the start of the first one's vector, so that those from begin to end exist.
 struct Params { identity: T, begin: u32, end: u32, tiles: u32, firstTile: u32, source: u32, destination: u32 }
-${uniform(0, 'params', 'Params')}
+@group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read_write> destination: array<vec4<T>>;
 @group(0) @binding(${job === 'totals' ? 2 : 3}) var<storage, read> source: array<${reading === 'scalars' ? 'T' : 'vec4<T>'}>;
 ${looksBack ? lookBackSource(tileWords) : `@group(0) @binding(1) var<storage, ${job === 'totals' ? 'read_write' : 'read'}> starts: array<T>;`}
@@ -80,8 +80,7 @@ fn store(i: u32, isWhole: bool, results: vec4<T>) {
 }
 
 ${teamEntry(threads, widths)}
-  params = paramsGiven;
-  if (group >= paramsGiven.tiles) { return; }
+  if (group >= params.tiles) { return; }
   // The totals are taken backwards, which leaves in the cache what the scan then reads first.
   let tile = ${job === 'totals' ? 'params.tiles - 1 - group' : 'group'};
   let isWhole = tile * ${tileWords} >= params.begin && (tile + 1) * ${tileWords} <= params.end;

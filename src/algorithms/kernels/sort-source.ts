@@ -1,5 +1,5 @@
 // The kernels of one pass of the radix sort, which orders the keys by 8 of their bits.
-import { linearEntry, times, uniform } from '../../device/pipelines.ts';
+import { linearEntry, times } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 import type { Numeric } from '../expression/arithmetic.ts';
 import { teamEntry, teamSource, type Widths } from './teams.ts';
@@ -39,7 +39,7 @@ struct Params {
   firstTile: u32, count: u32, keysIn: u32, valuesIn: u32,
   rangeStart: u32, rangeCount: u32, keysOut: u32, valuesOut: u32,
 }
-${uniform(0, 'params', 'Params')}
+@group(0) @binding(0) var<uniform> params: Params;
 // Fills out the last tile. It sorts after every key, so it moves no other and lands past the end.
 const FILLER = ${EXTREMES[type][descending ? 0 : 1]};
 fn digitOf(key: u32, shift: u32) -> u32 { return (${descending ? '~' : ''}${ORDERED[type]} >> shift) & ${DIGITS - 1}; }`;
@@ -59,9 +59,8 @@ export function countSource(shape: SortShape): string {
 @group(0) @binding(3) var<storage, read_write> beforeTiles: array<u32>;
 var<workgroup> seen: array<atomic<u32>, ${DIGITS}>;
 ${linearEntry(threads)}
-  params = paramsGiven;
-  let first = group * paramsGiven.tilesInBlock;
-  let end = min(first + paramsGiven.tilesInBlock, (paramsGiven.count + ${tile - 1}) / ${tile});
+  let first = group * params.tilesInBlock;
+  let end = min(first + params.tilesInBlock, (params.count + ${tile - 1}) / ${tile});
   if (first >= end) { return; }
   for (var tile = first; tile < end; tile++) {
     let i = tile * ${tile} + lane;
@@ -194,8 +193,7 @@ var<workgroup> sorted: array<u32, ${tile}>;
 ${rankSource(shape)}
 
 ${teamEntry(threads, widths)}
-  params = paramsGiven;
-  if (group * ${tile} >= paramsGiven.count) { return; }
+  if (group * ${tile} >= params.count) { return; }
   let tile = params.firstTile + group;
   let crewSize = ${widths.max === 1 ? `${CREW_WITHOUT_SUBGROUPS}u` : 'width'};
   crew = ${widths.max === 1 ? 'lane / crewSize' : 'team'};

@@ -14,7 +14,7 @@ export type Order = Pick<SortShape, 'type' | 'descending'>;
 /** The first tuning that fits. Subgroups of very uncertain size go unused, since the smallest need the most counters. */
 function shapeOf(device: GPUDevice, order: Order): SortShape {
   const { workgroupBytes, subgroups } = limitsOf(device);
-  const shapes = [SORT.ballots ? subgroups : { min: 1, max: 1 }, { min: 1, max: 1 }].flatMap((widths) =>
+  const shapes = [subgroups, { min: 1, max: 1 }].flatMap((widths) =>
     SORT.tiles.map(({ crews, items }) => {
       const crewSize = widths.max === 1 ? CREW_WITHOUT_SUBGROUPS : widths.min;
       const threads = clamp(crews * crewSize, widths.max, DIGITS);

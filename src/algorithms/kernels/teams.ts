@@ -57,7 +57,6 @@ export function teamSource(threads: number, { min, max }: Widths): string {
 var<private> width: u32;
 var<private> team: u32;
 var<private> member: u32;
-var<workgroup> teamsSeen: atomic<u32>;
 var<workgroup> teamTotals: array<T, ${teams}>;
 var<workgroup> rowTotals: array<T, ${rows}>;
 
@@ -75,17 +74,20 @@ fn scanTeams(total: T) -> Scanned {
 }`;
 }
 
-/** As `linearEntry`. WebGPU does not say which threads share a subgroup, so each draws a number, and `lane` follows it. */
+/**
+ * As `linearEntry`. It takes a subgroup to be consecutive threads, as in a workgroup of one dimension they are in practice,
+ * though WebGPU does not say so. Numbering subgroups from an atomic counter instead costs an H200 up to a third.
+ */
 export function teamEntry(threads: number, { min, max }: Widths): string {
   if (max === 1) return `${linearEntry(threads)}\n  width = 1; team = lane;`;
   return /* wgsl */ `
 @compute @workgroup_size(${threads})
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(num_workgroups) grid: vec3u,
+        @builtin(local_invocation_index) thread: u32,
         @builtin(subgroup_invocation_id) invocation: u32, @builtin(subgroup_size) size: u32) {
   let group = id.y * grid.x + id.x;
   width = ${min === max ? min : 'size'};
   member = invocation;
-  if (member == 0) { team = atomicAdd(&teamsSeen, 1); }
-  team = subgroupBroadcast(team, 0);
+  team = thread / width;
   let lane = team * width + member;`;
 }

@@ -1,4 +1,4 @@
-import { linearEntry, times } from '../../device/pipelines.ts';
+import { times } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 
 export interface Tile {
@@ -56,7 +56,7 @@ export function transposeSource(tile: Tile): string {
 
   return /* wgsl */ `
 struct Params {
-  rows: u32, columns: u32, across: u32, down: u32, workgroups: u32,
+  rows: u32, columns: u32,
   destination: u32, destinationSlice: u32, destinationRow: u32, source: u32, sourceSlice: u32, sourceRow: u32,
 }
 @group(0) @binding(0) var<storage, read_write> destination: array<${grain === 4 ? 'u32' : 'atomic<u32>'}>;
@@ -85,12 +85,12 @@ fn put(y: u32, x: u32) {
   depth = ${halo * grains} - back + x * ${perWord};${grain === 4 ? putWord : putBytes}
 }
 
-${linearEntry(threads)}
-  if (group >= params.workgroups) { return; }
+@compute @workgroup_size(${threads})
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
   // Neighbouring workgroups write neighbouring bytes, which matters more than reading them.
-  top = group % params.down * ${rows};
-  left = group / params.down % params.across * ${columns};
-  slice = group / (params.down * params.across);
+  top = id.x * ${rows};
+  left = id.y * ${columns};
+  slice = id.z;
   ${eachWord(rows + halo, wordsIn, (y, x, k) => `let word${k} = source[rowStart(${y}) / ${perWord} + ${x}];`)}
   ${eachWord(rows + halo, wordsIn, (y, x, k) => `if (${inside(k, (rows + halo) * wordsIn)}) { tile[(${y}) * ${pitch} + ${x}] = word${k}; }`)}
   workgroupBarrier();

@@ -1,6 +1,7 @@
 import { type Box, type BufferPlacement, spanOf } from '../../device/box.ts';
 import type { Commands } from '../../device/commands.ts';
 import { copyBox } from '../../device/copy-box.ts';
+import { limitsOf } from '../../device/limits.ts';
 import { program } from '../../device/pipelines.ts';
 import { SECTOR_BYTES, TRANSPOSE } from '../../device/tuning.ts';
 import { reachOf, windowOf } from '../../device/windows.ts';
@@ -25,10 +26,10 @@ function tileOf({ shape, elementBytes }: Box, destination: BufferPlacement, sour
   const wanted = height > tuning.rows ? SECTOR_BYTES : 4;
   const skew = aligned >= wanted ? 1 : wanted / grain;
   // A narrow matrix gets narrow tiles of the same area.
-  const tall = skew * grain > 4 ? tuning.skewedRows : tuning.rows;
+  const area = tuning.columns * tuning.rows;
   const least = Math.max(powerAbove(height + haloOf({ skew, grains })), 4);
-  const columns = Math.min((tuning.columns * tall) / Math.min(tall, least), Math.max(powerAbove(width), 4 / grain));
-  const rows = Math.min((tuning.columns * tall) / columns, least);
+  const columns = Math.min(area / Math.min(tuning.rows, least), Math.max(powerAbove(width), 4 / grain));
+  const rows = Math.min(area / columns, least);
   return { threads: tuning.threads, columns, rows, grain, grains, skew };
 }
 
@@ -44,27 +45,27 @@ export function transposeBox(
   if (!tile) return copyBox(commands, box, destination, source);
 
   const places = [destination, source];
+  const [slices, rows, columns] = box.shape as Three;
+  const tiles = [slices, ceilDiv(rows + haloOf(tile), tile.rows), ceilDiv(columns, tile.columns)] as const;
   const tooLarge = places.find((place) => spanOf(box, place) > reachOf(device));
-  if (tooLarge) {
-    const spans = box.shape.map((extent, axis) => (extent - 1) * tooLarge.pitches[axis]!);
-    const axis = spans.indexOf(Math.max(...spans));
+  if (tooLarge || Math.max(...tiles) > limitsOf(device).workgroupsPerAxis) {
+    const lengths = tooLarge ? box.shape.map((extent, axis) => (extent - 1) * tooLarge.pitches[axis]!) : tiles;
+    const axis = lengths.indexOf(Math.max(...lengths));
     const half = powerAbove(box.shape[axis]!) / 2;
-    for (const [start, extent] of [
-      [0, half],
-      [half, box.shape[axis]! - half],
-    ] as const) {
-      const moved = (place: BufferPlacement): BufferPlacement => ({
-        ...place,
-        offset: place.offset + start * place.pitches[axis]!,
-      });
-      transposeBox(commands, { ...box, shape: box.shape.with(axis, extent) }, moved(destination), moved(source));
-    }
-    return;
+    const moved = (place: BufferPlacement): BufferPlacement => ({
+      ...place,
+      offset: place.offset + half * place.pitches[axis]!,
+    });
+    transposeBox(commands, { ...box, shape: box.shape.with(axis, half) }, destination, source);
+    return transposeBox(
+      commands,
+      { ...box, shape: box.shape.with(axis, box.shape[axis]! - half) },
+      moved(destination),
+      moved(source),
+    );
   }
 
-  const [slices, rows, columns] = box.shape as Three;
-  const [across, down] = [ceilDiv(columns, tile.columns), ceilDiv(rows + haloOf(tile), tile.rows)];
-  const words = [rows, columns, across, down, slices * across * down];
+  const words = [rows, columns];
   const windows = places.map((place) => {
     const window = windowOf(device, place, spanOf(box, place));
     const bytes = [place.offset - window.offset, place.pitches[0]!, place.pitches[place === source ? 1 : 2]!];
@@ -72,5 +73,5 @@ export function transposeBox(
     return window;
   });
   const kernel = program(device, `transpose ${Object.values(tile).join()}`, () => transposeSource(tile));
-  commands.run(kernel, [...windows, commands.constants(words)], slices * across * down);
+  commands.run(kernel, [...windows, commands.constants(words)], [tiles[1], tiles[2], slices]);
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import { CURVES, curveVerdict, type SuiteReport, suiteVerdict } from '../../../src/protocol/suite.ts';
 import { SpeedChart } from '../charts/speeds.tsx';
-import { Icon, IconButton, Section } from '../controls.tsx';
+import { Icon, IconButton, Note, Section } from '../controls.tsx';
 import { type Bar, spreadOf } from '../model/speeds.ts';
 import type { Store } from '../store.ts';
 import { AdapterBadge } from '../views/throughput.tsx';
@@ -23,10 +23,15 @@ export function SuiteView({ store }: { store: Store }): JSX.Element {
       <p class="verdict" role={isRight ? 'status' : 'alert'}>
         <Icon name={isRight ? 'pass' : 'error'} /> {suiteVerdict(suite)}
       </p>
+      {suite.adapter.software && (
+        <Note icon="warning">
+          A CPU has no sectors or banks, and is slow at barriers, so these speeds say nothing of a GPU.
+        </Note>
+      )}
       <SpeedChart bars={barsOf(suite)} onSelect={() => undefined} />
       <p class="caption">
-        Throughput counts each input and output once. A sort makes four passes, and gather and scatter use a word of
-        each sector that they touch, so none of these can near the ceiling.
+        Throughput counts each input and output once. A sort makes four passes, and gather and scatter use one word of
+        each sector, so on a GPU these stay far below the ceiling.
       </p>
       {suite.curves.map((curve) => (
         <Section key={curve.name} title={`Bandwidth by ${curve.name}`}>
