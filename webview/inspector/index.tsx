@@ -1,5 +1,6 @@
 import '@vscode/codicons/dist/codicon.css';
 import '../../media/inspector.css';
+import '../../media/table.css';
 import '../../media/controls.css';
 import '../../media/picture.css';
 import '../../media/tuning.css';

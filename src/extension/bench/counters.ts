@@ -11,9 +11,11 @@ export async function compareCounters({ jobs, results, runtimes }: Services, id:
   const codeOf = ({ source, shaders, point }: RunJob): string => JSON.stringify([source, shaders, point]);
   if (codeOf(replay) === codeOf(before)) return;
 
-  const options = { signal: jobs.untilNextJob, timeoutMs: settings.timeoutMs };
+  const options = { signal: jobs.untilNextJob, timeoutMs: settings.timeoutMs, background: true };
   const engine = await runtimes.running();
-  const [then, now] = await Promise.all([before, replay].map(async (job) => engine?.run('counters', { ...job, name: run.result.name }, options)));
+  const [then, now] = await Promise.all(
+    [before, replay].map(async (job) => engine?.run('counters', { ...job, name: run.result.name }, options)),
+  );
   if (then?.status !== 'done' || now?.status !== 'done' || results.find(id) !== recorded) return;
   results.addRun({ ...run, counters: [then.value, now.value] }, recorded!);
 }
