@@ -56,7 +56,7 @@ test.for(Object.keys(SOURCES))(
     expect(output).toEqual(EXAMPLES['ring-buffer.gpu.ts']);
 
     writeFileSync(join(project, 'use.ts'), USE);
-    const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', noEmit: true, skipLibCheck: true };
+    const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', noEmit: true };
     writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
     execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], { cwd: project, stdio: 'inherit' });
 

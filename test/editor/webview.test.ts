@@ -75,6 +75,7 @@ test('closing the panel in mid-run says so, and the next run works', async () =>
 
 test('an example opens as an unsaved copy', async () => {
   await code.command('GPU Memory: Open Example');
+  await code.page.getByPlaceholder('Open a copy of an example').fill('transpose-naive');
   await code.pick('transpose-naive.wgsl');
   const editor = code.page.locator('.monaco-editor[data-uri^="untitled:"]');
   await expect.poll(() => editor.innerText()).toMatch(/transpose/i);

@@ -1,0 +1,2 @@
+// What every package resolves to while the declarations are written.
+export {};
