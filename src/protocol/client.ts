@@ -15,6 +15,8 @@ export interface JobOptions {
   readonly onNews?: (news: never) => void;
   readonly signal?: AbortSignal;
   readonly timeoutMs?: number;
+  /** Nobody waits for it, so a cancelled one may take its time. */
+  readonly background?: boolean;
 }
 
 /** How long a cancelled job has to reach the gap between two submissions before its home counts as stuck. */
@@ -71,7 +73,7 @@ export class EngineClient {
   }
 
   async #run<T>(call: (id: number) => Promise<Reply<T>>, options: JobOptions): Promise<Outcome<T>> {
-    const { signal, timeoutMs } = options;
+    const { signal, timeoutMs, background } = options;
     if (signal?.aborted) return { status: 'cancelled' };
     const id = this.#nextId++;
     const timers: ReturnType<typeof setTimeout>[] = [];
@@ -79,6 +81,7 @@ export class EngineClient {
       timers.push(setTimeout(() => this.close(reason, true), ms));
     };
     const cancel = (): void => {
+      if (background) return void this.#rpc.cancel(id).catch(() => {});
       const unheard = setTimeout(() => this.close('The GPU runtime was in an endless loop, and was ended.'), ANSWER_MS);
       timers.push(unheard);
       this.#rpc.cancel(id).then(
