@@ -3,7 +3,7 @@ import type { Flow } from '../../wgsl/flow/flow.ts';
 import type { Range } from '../../wgsl/flow/ranges.ts';
 import { maskOf, subterms, type Term, Varies, varies } from '../../wgsl/flow/terms.ts';
 import { type Choices, greatest, maskOfGuard, overruns, type Pins } from './choices.ts';
-import { slopeOf } from './inputs.ts';
+import { slopeOf } from './strides.ts';
 
 /** WebGPU's limit for one axis. A kernel that has work for this many is taken to have no end. */
 const MOST_WORKGROUPS = 65_535;
