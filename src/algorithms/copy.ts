@@ -40,8 +40,7 @@ export async function copy(
       return to.allocation.stream.submit((commands) => upload(commands, box, target, origin));
     }
     const origin = { ...onDevice(from), pitches: fromPitches };
-    const scratch = to.allocation === from.allocation ? bytesOf(box) : 0;
-    return schedule([to.allocation, from.allocation], (commands) => copyBox(commands, box, target, origin), scratch);
+    return schedule([to.allocation, from.allocation], (commands) => copyBox(commands, box, target, origin));
   }
 
   const target = { ...onHost(to), pitches: toPitches };

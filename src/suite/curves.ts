@@ -1,6 +1,7 @@
 // Plain kernels that each vary one thing. The library's own would hide what the curves are there to show.
 import type { Commands, Window } from '../device/commands.ts';
 import { linearEntry, program, times } from '../device/pipelines.ts';
+import { SECTOR_BYTES } from '../device/tuning.ts';
 import { ceilDiv, KiB } from '../layout/arithmetic.ts';
 import { type CurveName, ROW_BYTES } from '../protocol/suite.ts';
 
@@ -9,6 +10,7 @@ const ITEMS = 4;
 /** Each item of the bank probe is this many reads, which drown the cost of filling the tile. */
 const BANK_READS = 64;
 const TILE_WORDS = 1024;
+const SECTOR_WORDS = SECTOR_BYTES / 4;
 
 export interface Probe {
   readonly name: CurveName;
@@ -61,7 +63,7 @@ const doublings = (from: number, to: number): number[] =>
 export function probesOn(destination: Window, from: Window): Probe[] {
   const words = from.size / 4;
   const launch = (commands: Commands, name: CurveName, code: () => string, x: number, count: number): number => {
-    const kernel = program(commands.device, `probe of ${name}`, code);
+    const kernel = program(commands.device, `probe of ${name} in ${words} words`, code);
     commands.run(kernel, [destination, from, commands.constants([x, count])], ceilDiv(count, THREADS * ITEMS));
     return count;
   };
@@ -75,9 +77,15 @@ export function probesOn(destination: Window, from: Window): Probe[] {
     },
     {
       name: 'stride',
-      xs: doublings(1, Math.min(64, words / (THREADS * ITEMS))),
-      run: (commands, stride) =>
-        4 * launch(commands, 'stride', () => reading('u32', (i) => `${i} * params.x`), stride, words / stride),
+      xs: doublings(1, 64),
+      run(commands, stride) {
+        // Past a sector, it sweeps again one sector further on. One sweep would touch so little as to stay in the cache.
+        const index = (i: string): string =>
+          `(${i} * params.x + ${i} * params.x / ${words} * ${SECTOR_WORDS}) % ${words}`;
+        return (
+          4 * launch(commands, 'stride', () => reading('u32', index), stride, words / Math.min(stride, SECTOR_WORDS))
+        );
+      },
     },
     {
       name: 'offset',

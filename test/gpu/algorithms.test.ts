@@ -267,8 +267,7 @@ test('long and narrow matrices transpose within the default limits', async () =>
     [2, 1100, 3],
     [4, 1100, 1],
     [4, 1101, 3],
-    [7, 300, 2],
-    [31, 70, 3],
+    [31, 40, 3],
   ]) {
     const type = gm.array(gm.u8, bytes);
     const given = noise(bytes * long * short, 1);

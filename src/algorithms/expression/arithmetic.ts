@@ -87,7 +87,7 @@ const AS_IN_MATH = [
 ];
 
 export const FUNCTIONS: Record<string, Overloads> = {
-  ...Object.fromEntries(AS_IN_MATH.map((name) => [name, floats(Math[name])])),
+  ...Object.fromEntries(AS_IN_MATH.map((name) => [name, floats((Math as Record<typeof name, Apply>)[name])])),
   abs: numbers(Math.abs),
   min: numbers((a, b) => Math.min(a, b)),
   max: numbers((a, b) => Math.max(a, b)),
