@@ -41,23 +41,36 @@ const FILES: Record<string, (lines: number) => [path: string, text: string]> = {
   'in TypeScript': (lines) => ['a.ts', `const lanes = 4;\nexport const code = \`${blocks(lines, '${lanes}')}\`;`],
 };
 
-function editToHintsMs(lines: number, [path, text]: [string, string]): number {
+/** The thread's own time leaves out what other programs take. */
+const CLOCKS: Record<string, () => number> = {
+  clock: () => performance.now(),
+  thread() {
+    const { user, system } = process.threadCpuUsage();
+    return (user + system) / 1000;
+  },
+};
+
+/** The median by each clock. */
+function editToHintsMs(lines: number, [path, text]: [string, string]): number[] {
+  const clocks = Object.values(CLOCKS);
   const times = Array.from({ length: EDITS }, (_, edit) => {
     const edited = text.replace('mass', `mass${edit}`);
-    const start = performance.now();
+    const starts = clocks.map((now) => now());
     const hints = openShaders({ path, text: edited }).flatMap((shader) => hintsOf(surveyOf(shader)));
     if (hints.length !== (lines / 20) * 6) throw new Error(`${path} has ${hints.length} hints`);
-    return performance.now() - start;
+    return clocks.map((now, i) => now() - starts[i]!);
   });
-  return Math.round(10 * median(times)) / 10;
+  return clocks.map((_, i) => Math.round(median(times.map((each) => each[i]!))));
 }
 
 const SIZES = [2000, 5000, 10_000, 20_000];
-const rows = Object.entries(FILES).map(([file, make]) => ({
-  file,
-  ms: SIZES.map((lines) => editToHintsMs(lines, make(lines))),
-}));
-console.table(
-  rows.map(({ file, ms }) => ({ file, ...Object.fromEntries(SIZES.map((lines, i) => [`${lines} lines, ms`, ms[i]])) })),
-);
-if (rows.some(({ ms }) => ms[0]! > BUDGET_MS)) process.exitCode = 1;
+const rows = Object.entries(FILES).flatMap(([file, make]) => {
+  const times = SIZES.map((lines) => editToHintsMs(lines, make(lines)));
+  if (times[0]![0]! > BUDGET_MS) process.exitCode = 1;
+  return Object.keys(CLOCKS).map((by, i) => ({
+    file,
+    'ms by': by,
+    ...Object.fromEntries(SIZES.map((lines, size) => [`${lines} lines`, times[size]![i]])),
+  }));
+});
+console.table(rows);

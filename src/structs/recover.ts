@@ -24,24 +24,28 @@ export function recover(shader: Shader): Recovered {
   if (length === 0 || length > MAX_ERRORS) return { shader, errors: shader.syntaxErrors };
   const code = `${withoutComments(shader.source)} `;
   const margin = /^[ \t]*(?=@|(?:struct|fn|const)\s)/m.exec(code)?.[0];
-  const pending = shader.syntaxErrors.toSorted((a, b) => b.start - a.start);
-  const errors: Problem[] = [];
+  const unfinished: Problem[] = [];
   let mended = '';
   let regained = false;
   for (const { start, end } of [...childrenOf(shader.module), { start: code.length, end: code.length }]) {
     for (const piece of split(code.slice(mended.length, start), margin)) {
       const { text, problems } = mend(piece);
-      for (const problem of problems) errors.push({ ...problem, ...shift(problem, mended.length) });
+      for (const problem of problems) unfinished.push({ ...problem, ...shift(problem, mended.length) });
       regained ||= text.trim() !== '';
       mended += text;
     }
     mended += code.slice(start, end);
-    while (pending.length > 0 && pending.at(-1)!.start < end) {
-      const error = pending.pop()!;
-      if (error.start > start) errors.push(error);
-    }
   }
-  return { shader: regained ? new Shader(mended) : shader, errors: errors.length > 0 ? errors : shader.syntaxErrors };
+  if (!regained) return { shader, errors: shader.syntaxErrors };
+  const whole = new Shader(mended);
+  const errors = [...unfinished, ...whole.syntaxErrors].sort((a, b) => a.start - b.start);
+  return { shader: whole, errors: errors.length > 0 ? errors : shader.syntaxErrors };
+}
+
+function isFinished(piece: string): boolean {
+  let depth = 0;
+  for (const [bracket] of piece.matchAll(/[(){}]/g)) depth += '({'.includes(bracket) ? 1 : -1;
+  return depth === 0 && /^[;}]?$/.test(piece.trimEnd().slice(-1));
 }
 
 const shift = ({ start, end }: Span, by: number): Span => ({ start: start + by, end: end + by });
@@ -60,7 +64,7 @@ function split(code: string, margin = ''): string[] {
 
 /** Text of the same length that leaves nothing open. An unclosed struct keeps the members that it has so far. */
 function mend(piece: string): { text: string; problems: readonly Problem[] } {
-  if (piece.trim() === '') return { text: piece, problems: [] };
+  if (isFinished(piece)) return { text: piece, problems: [] };
   const { moduleElem, diagnostics } = parse(piece);
   const problems = diagnostics.slice(0, 1).map(({ start, end, message }) => ({ start, end, message }));
   const end = childrenOf(moduleElem).at(-1)?.end ?? 0;
