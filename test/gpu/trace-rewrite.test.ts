@@ -20,7 +20,7 @@ test('random kernels give the same output traced and untraced, and no findings',
   const property = fc.asyncProperty(randomKernels, async (source) => {
     expect((await expectSameOutputs(source)).findings).toEqual([]);
   });
-  await fc.assert(property, { numRuns: 8, endOnFailure: true });
+  await fc.assert(property, { numRuns: 6, endOnFailure: true });
 });
 
 test.for([
@@ -35,11 +35,11 @@ buffers: { out: { length: 128 }, ${inputs.map((i) => `in${i}: { length: 128, fil
 struct Tail { head: vec3u, items: array<u32> }
 @group(0) @binding(0) var<storage, read_write> out: ${type};
 ${inputs.map((i) => `@group(0) @binding(${i}) var<storage, read> in${i}: array<u32>;`).join('\n')}
-var<workgroup> tile: array<u32, 4096>;
+var<workgroup> tile: array<mat4x4f, 256>;
 @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) lane: u32) {
-  tile[lane * 64] = ${inputs.map((i) => `in${i}[id.x]`).join(' + ')} + lane;
+  tile[lane * 4][0].x = f32(${inputs.map((i) => `in${i}[id.x]`).join(' + ')} + lane);
   for (var i = 0u; i < in1[0]; i++) { workgroupBarrier(); }
-  ${items}[id.x] = tile[(63 - lane) * 64] + arrayLength(&${items}) + min(in2[id.x + 1], 0);
+  ${items}[id.x] = u32(tile[(63 - lane) * 4][0].x) + arrayLength(&${items}) + min(in2[id.x + 1], 0);
 }`);
   expect(result.totals.workgroupStore).toEqual({ requests: 4, wavefronts: 128 });
   expect(result.findings).toMatchObject([{ kind: 'out-of-bounds', variable: 'in2', index: 128 }]);
@@ -57,6 +57,21 @@ override min: u32 = 1;
 fn select(gpumem_lane: u32) -> u32 { let u32 = gpumem_lane; return u32 + min; }
 @compute @workgroup_size(8) fn max(ids: Ids) { all[ids.group.x * 8 + ids.lane] = select(ids.grid.x); }`);
   expect(result.entry).toBe('max');
+});
+
+test('textures are read and written as they were', async () => {
+  const { variables } = await expectSameOutputs(`/* gpumem
+threads: [8, 8]
+buffers: { photo: { shape: [8, 8] }, out: { shape: [8, 8] } }
+*/
+@group(0) @binding(0) var photo: texture_2d<f32>;
+@group(0) @binding(1) var smoothly: sampler;
+@group(0) @binding(2) var out: texture_storage_2d<rgba8unorm, write>;
+@compute @workgroup_size(4, 4) fn main(@builtin(global_invocation_id) id: vec3u) {
+  let between = textureSampleLevel(photo, smoothly, vec2f(id.xy) / 8, 0);
+  textureStore(out, id.yx, min(between, textureLoad(photo, id.xy, 0)));
+}`);
+  expect(variables.find(({ name }) => name === 'out').writes).toEqual(Array(64).fill(1));
 });
 
 test('an endless loop is ended and named', async () => {

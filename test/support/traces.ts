@@ -4,6 +4,7 @@ import { submit, submitAndRead } from '../../src/device/submit.ts';
 import { Inputs } from '../../src/kernel/bench/inputs.ts';
 import { PROFILES } from '../../src/kernel/bench/rig.ts';
 import { compileModule, compilePipeline } from '../../src/kernel/compile.ts';
+import { roundUp } from '../../src/layout/arithmetic.ts';
 import { chooseKernels } from '../../src/plan/kernels.ts';
 import { planRun } from '../../src/plan/plan.ts';
 import { launchOf } from '../../src/trace/launch.ts';
@@ -20,13 +21,23 @@ export async function traceSource(device, source, model = undefined) {
   return tracePlan(rigOn(device), planOf(source), { model, triesRagged: true });
 }
 
-/** The words of each buffer that a kernel writes, by name. */
+/** The words of each buffer and texture that a kernel writes, by name. */
 async function outputsOf(device, { copies }, names) {
   const outputs = {};
   for (const name of names) {
-    const { buffer, offset = 0, size = buffer.size } = copies.get(name);
-    const copy = (encoder, staging) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
-    outputs[name] = new Uint32Array(await submitAndRead(device, size, copy));
+    const { texture, buffer, offset = 0, size = buffer?.size } = copies.get(name);
+    const { width, height: rowsPerImage, depthOrArrayLayers: depth } = texture ?? {};
+    // No texel has more than 16 bytes.
+    const bytesPerRow = roundUp(width * 16, 256);
+    const copy = (encoder, staging) =>
+      texture
+        ? encoder.copyTextureToBuffer({ texture }, { buffer: staging, bytesPerRow, rowsPerImage }, [
+            width,
+            rowsPerImage,
+            depth,
+          ])
+        : encoder.copyBufferToBuffer(buffer, offset, staging, 0, size);
+    outputs[name] = new Uint32Array(await submitAndRead(device, size ?? bytesPerRow * rowsPerImage * depth, copy));
   }
   return outputs;
 }
@@ -35,6 +46,7 @@ async function outputsOf(device, { copies }, names) {
 export async function traceBesidePlain(device, plan) {
   using inputs = await Inputs.create(device, plan);
   const names = plan.buffers.filter(({ report }) => report.usage === 'read_write').map(({ report }) => report.name);
+  names.push(...plan.textures.filter(({ writes }) => writes).map(({ name }) => name));
   const traced = [];
   const { run } = Session.prototype;
   Session.prototype.run = async function (pass) {
