@@ -43,7 +43,15 @@ async function measure(canvas: HTMLCanvasElement, side: number): Promise<Record<
       : value instanceof Object
         ? Object.values(value).reduce<number>((all, item) => all + weigh(item), 0)
         : 0;
-  addEventListener('message', ({ data }) => (received += weigh(data)));
+  // Every message is read once, whether it comes from the extension or through a port from the worker.
+  const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, 'data')!;
+  Object.defineProperty(MessageEvent.prototype, 'data', {
+    get(): unknown {
+      const data: unknown = get!.call(this);
+      received += weigh(data);
+      return data;
+    },
+  });
 
   // The panel draws in animation frames, and in nothing else.
   let draws: number[] = [];
@@ -93,7 +101,6 @@ async function measure(canvas: HTMLCanvasElement, side: number): Promise<Record<
   for (let i = 0; i < 60; i++)
     await gesture(1, { deltaX: (i % 20 < 10 ? 1 : -1) * 500, deltaY: i % 10 === 9 ? 500 : 0 });
 
-  const { usedJSHeapSize } = (performance as unknown as { memory: { usedJSHeapSize: number } }).memory;
   return {
     'a frame, zooming': spread(zooming),
     'a frame, panning the heat map': spread(panningHeat),
@@ -101,7 +108,6 @@ async function measure(canvas: HTMLCanvasElement, side: number): Promise<Record<
     'a jump, until drawn': spread(jumps),
     'sent to the panel for a jump': `${(perJump / 1024).toFixed(0)} KiB`,
     'sent to the panel in all': `${(received / 2 ** 20).toFixed(1)} MiB`,
-    "the panel's heap": `${(usedJSHeapSize / 1e6).toFixed(0)} MB`,
   };
 }
 
@@ -113,8 +119,20 @@ const code = await Workbench.open({
   files: { 'large.gpu.ts': SCRIPT },
   settings: { 'gpuMemory.runtime': runtime, 'gpuMemory.timeoutSeconds': 0 },
 });
+
+/** Objects and ArrayBuffers. Under code-server the panel shares its heap with the whole workbench. */
+async function heapMb(): Promise<number> {
+  const session = await code.page.context().newCDPSession(code.page);
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize, backingStorageSize } = await session.send('Runtime.getHeapUsage');
+  return Math.round((usedSize + backingStorageSize) / 1e6);
+}
+
 try {
   await code.openFile('large.gpu.ts');
+  await code.command('GPU Memory: Open Inspector');
+  await code.panel.getByRole('tab', { name: 'Memory' }).waitFor();
+  const before = await heapMb();
   await code.clickLens('Run Script');
   const canvas = code.panel.getByRole('application');
   // A software adapter takes minutes to go through a gigabyte.
@@ -127,8 +145,9 @@ try {
   await code.panel.locator('canvas[aria-busy="false"]').waitFor();
   const overview = `${((performance.now() - start) / 1000).toFixed(1)} s`;
   const figures = await canvas.evaluate(measure, Number(side), { timeout: 0 });
+  const heap = `${before} MB before the script, ${await heapMb()} MB at the end`;
   console.log(`${(await code.status.innerText()).trim()}, ${side}² f32`);
-  console.table({ 'the heat map and statistics of all of it': overview, ...figures });
+  console.table({ 'the heat map and statistics of all of it': overview, ...figures, heap });
 } finally {
   await code.close();
   rmSync(folder, { recursive: true });
