@@ -27,7 +27,7 @@ const jobs = {
   '10,000 bare promises': () => { const later = p.at(5).read(); return many((i) => later.then(() => i)); },
   '10,000 reads': () => many((i) => p.at(97 * i).read()),
   '10,000 writes': () => many((i) => p.at(97 * i).write(i)),
-  '10,000 reads, one by one': async () => { for (let i = 0; i < 10_000; i++) await p.at(97 * i).read(); },
+  '100 reads, one by one': async () => { for (let i = 0; i < 100; i++) await p.at(97 * i).read(); },
 };
 for (const [name, job] of Object.entries(jobs)) {
   const times = [];

@@ -6,6 +6,15 @@ export const SCRIPT_URL = 'gpumem-script';
 
 const FRAME = new RegExp(`^ +at .*\\b${SCRIPT_URL}:(\\d+):(\\d+)\\)?$`, 'gm');
 
+/** How far to read on a line, which in minified code may be the whole file. */
+const REACH = 200;
+const NAME = '[\\p{ID_Continue}$]+';
+/** `name =`, `name: Type =` or `{ name:`, and then whatever leads up to the callee. */
+const ASSIGNED = new RegExp(
+  `(?:(${NAME})\\s*(?::[^=;]+)?=|(?:^|[{,])\\s*(${NAME}):)\\s*(?:await\\s+)?(?:new\\s+)?(?:${NAME}\\.)*$`,
+  'u',
+);
+
 /** Whether the call of `callee` that is under way was made by a script itself. */
 export function isCalledByScript(callee: (...args: never[]) => unknown): boolean {
   const trace = { stack: '' };
@@ -45,16 +54,15 @@ export class Trails {
 
   /** The variable or property that the call at a position is assigned to. */
   assigneeAt(position: Position): string | undefined {
-    const before = this.#lineAt(position).slice(Math.max(0, position.column - 200), position.column - 1);
-    const assigned =
-      /([\p{ID_Continue}$]+)\s*(?:(?::[^=]+)?=|:)\s*(?:await\s+)?(?:new\s+)?(?:[\p{ID_Continue}$]+\.)*$/u;
-    return assigned.exec(before)?.[1];
+    const before = this.#lineAt(position).slice(Math.max(0, position.column - REACH), position.column - 1);
+    const [, variable, property] = ASSIGNED.exec(before) ?? [];
+    return variable ?? property;
   }
 
   /** The arguments of the call at a position as they are written, as far as they are on its line. */
   argumentsAt(position: Position): string[] {
     const tokens = this.#lineAt(position)
-      .slice(position.column - 1)
+      .slice(position.column - 1, position.column + REACH)
       .match(/(['"`])(?:\\.|(?!\1)[^\\])*\1|./gu);
     const texts: string[] = [];
     let [text, depth] = ['', 0];

@@ -1,6 +1,6 @@
 // The package as a stranger gets it, outside the checkout.
 import { build } from 'esbuild';
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -51,14 +51,22 @@ test.for(Object.keys(SOURCES))(
     writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
     sh(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', SOURCES[kind]());
 
-    cpSync(join(root, 'examples', 'ring-buffer.gpu.ts'), join(project, 'ring.gpu.ts'));
-    const { output } = JSON.parse(sh(project, 'npm', 'exec', '--no', '--', 'gpumem', 'run', 'ring.gpu.ts', '--json'));
+    for (const name of Object.keys(EXAMPLES)) cpSync(join(root, 'examples', name), join(project, name));
+    const { output } = JSON.parse(
+      sh(project, 'npm', 'exec', '--no', '--', 'gpumem', 'run', 'ring-buffer.gpu.ts', '--json'),
+    );
     expect(output).toEqual(EXAMPLES['ring-buffer.gpu.ts']);
 
     writeFileSync(join(project, 'use.ts'), USE);
     const compilerOptions = { strict: true, module: 'nodenext', target: 'es2022', noEmit: true };
     writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
-    execFileSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], { cwd: project, stdio: 'inherit' });
+    const tsc = spawnSync(process.execPath, [join(root, 'node_modules/typescript/bin/tsc')], {
+      cwd: project,
+      encoding: 'utf8',
+    });
+    // TypeScript 6 has WebGPU in its DOM library too, and the two disagree unless skipLibCheck is set.
+    const errors = tsc.stdout.split('\n').filter((line) => /^\S/.test(line) && !/@webgpu\/types|lib\.dom/.test(line));
+    expect([tsc.stderr, ...errors]).toEqual(['']);
 
     // For a browser, an import of one of Node's modules would fail the build.
     const options = { absWorkingDir: project, bundle: true, platform: 'browser', write: false, metafile: true };
