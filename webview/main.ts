@@ -3,6 +3,7 @@
 import { createBirpc } from 'birpc';
 import type { ShellApi, ShellHostApi } from '../src/protocol/shell.ts';
 import { mountInspector } from './inspector/index.tsx';
+import { Shortcut } from './shortcut.ts';
 
 const vscode = acquireVsCodeApi();
 const workerUrl = new URL('worker.js', (document.currentScript as HTMLScriptElement).src);
@@ -16,6 +17,7 @@ async function startWorker(id: number): Promise<Worker> {
   URL.revokeObjectURL(blobUrl);
   worker.onmessage = ({ data }) => void host.fromWorker(id, data);
   worker.onerror = ({ message }) => void host.workerFailed(id, message);
+  shortcut.connect(id, worker);
   return worker;
 }
 
@@ -29,7 +31,10 @@ const shell: ShellApi = {
   },
   toWorker: (id, message) => void workers.get(id)?.then((worker) => worker.postMessage(message)),
   endWorker(id) {
-    void workers.get(id)?.then((worker) => worker.terminate());
+    void workers.get(id)?.then((worker) => {
+      worker.terminate();
+      shortcut.disconnect(id);
+    });
     workers.delete(id);
   },
 };
@@ -40,6 +45,10 @@ const host = createBirpc<ShellHostApi, ShellApi>(shell, {
   timeout: -1,
 });
 
-const inspector = mountInspector(document.getElementById('root')!, host);
+const shortcut = new Shortcut((name, job) => host.askMemory(name, job));
+const requests = new Proxy(host, {
+  get: (all, name): unknown => (name === 'askMemory' ? shortcut.ask : Reflect.get(all, name)),
+});
+const inspector = mountInspector(document.getElementById('root')!, requests);
 
 void host.ready();

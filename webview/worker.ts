@@ -1,5 +1,6 @@
 import { serveEngine } from '../src/engine/serve.ts';
 import type { Realm } from '../src/script/realm.ts';
+import { serveShortcut } from './shortcut.ts';
 
 declare function importScripts(url: string): void;
 
@@ -18,10 +19,11 @@ const realm: Realm = {
   },
 };
 
-serveEngine(
+const api = serveEngine(
   {
     post: (message) => postMessage(message),
-    on: (listener) => addEventListener('message', (event) => listener(event.data)),
+    on: (listener) =>
+      addEventListener('message', ({ data, ports: [port] }) => (port ? serveShortcut(port, api) : listener(data))),
   },
   { runtime: 'webview', gpu: navigator.gpu, realm },
 );

@@ -23,7 +23,7 @@ type Handler = (input: unknown, ...tools: Parameters<Job<never>>) => Promise<nev
 type Job<T> = (engine: Engine, checkpoint: Checkpoint, context: JobContext) => Promise<T>;
 
 /** The engine's end of the protocol. It touches no GPU until a door asks. */
-export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): void {
+export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): EngineApi {
   let opening: Promise<Engine | null> | undefined;
   let lost: string | undefined;
   let queue: Promise<unknown> = Promise.resolve();
@@ -79,6 +79,7 @@ export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): vo
     cancel: (id) => controllers.get(id)?.abort(new Cancelled()),
   };
   const door = createBirpc<DoorApi, EngineApi>(api, { ...channel, eventNames: ['progress', 'news', 'lost'] });
+  return api;
 }
 
 function failure(error: unknown): Failure {
