@@ -1,8 +1,9 @@
 // Everything that a benchmark says of one kernel.
 import { own } from '../formats/run-settings.ts';
 import { axesOf } from '../formats/sweep.ts';
-import { type Run, speedOf, workloadOf } from '../kernel/bench/bench.ts';
+import { speedOf, workloadOf } from '../kernel/bench/bench.ts';
 import { type Rig, stage } from '../kernel/bench/rig.ts';
+import type { Run } from '../kernel/bench/size.ts';
 import { timeWorkload } from '../kernel/bench/time.ts';
 import { differingNames } from '../measure/comparison.ts';
 import { fingerprintOf } from '../plan/fingerprint.ts';
@@ -26,7 +27,9 @@ export async function measureKernel(
   const sweeps = !job.point && axesOf(block).length > 0;
   const rig = stage(whole, sweeps ? 0.85 : 0.3, 1);
   const first = stage(whole, 0, sweeps ? 0.85 : 0.3);
-  const { run, sweep } = sweeps ? await sweepKernel(first, runs, kernel) : { run: await runs.named(first, kernel.name) };
+  const { run, sweep } = sweeps
+    ? await sweepKernel(first, runs, kernel)
+    : { run: await runs.named(first, kernel.name) };
   const { plan } = run;
 
   const counts = await measureBytes(stage(rig, 0, 0.1), plan);
@@ -78,5 +81,7 @@ async function checkAgainst(rig: Rig, runs: Runs, run: Run, outputs: Outputs, ea
     return await reference.check(outputs);
   };
   const outcome = await orRefusal(check());
-  return typeof outcome === 'string' ? { against, verdict: 'unchecked', reason: `it no longer runs: ${outcome}` } : outcome;
+  return typeof outcome === 'string'
+    ? { against, verdict: 'unchecked', reason: `it no longer runs: ${outcome}` }
+    : outcome;
 }

@@ -2,7 +2,7 @@
 import { Arena } from '../device/arena.ts';
 import { encodePass } from '../device/dispatch.ts';
 import { submit } from '../device/submit.ts';
-import type { Run } from '../kernel/bench/bench.ts';
+import type { Run } from '../kernel/bench/size.ts';
 import { Inputs } from '../kernel/bench/inputs.ts';
 import type { ScalarRun } from '../plan/contents.ts';
 import { bytesOfTexture } from '../plan/textures.ts';

@@ -1,10 +1,9 @@
 // From a job to runs that are safe to make, each on the inputs that belong to it.
 import { own } from '../formats/run-settings.ts';
 import type { Point } from '../formats/sweep.ts';
-import type { Run } from '../kernel/bench/bench.ts';
+import { Compiler } from '../kernel/bench/compiler.ts';
 import type { Rig } from '../kernel/bench/rig.ts';
-import { FIRST_SCALE, LAST_SCALE, settleSize } from '../kernel/bench/size.ts';
-import { compileModule, compilePipeline } from '../kernel/compile.ts';
+import { FIRST_SCALE, LAST_SCALE, type Run, settleSize } from '../kernel/bench/size.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { differingNames } from '../measure/comparison.ts';
 import { type Fingerprint, fingerprintOf } from '../plan/fingerprint.ts';
@@ -32,7 +31,6 @@ export const orRefusal = <T>(work: Promise<T>): Promise<T | string> =>
   });
 
 export class Runs implements Disposable {
-  readonly #modules = new Map<string, Promise<GPUShaderModule>>();
   readonly #runs = new Map<Kernel, Promise<Run>>();
   /** What each pass wrote. */
   readonly #left: Outputs[] = [];
@@ -40,16 +38,16 @@ export class Runs implements Disposable {
 
   private constructor(
     readonly program: Program,
+    readonly compiler: Compiler,
     private readonly like: Likenesses,
   ) {}
 
   static async open(device: GPUDevice, job: RunJob, like: Likenesses = {}): Promise<Runs> {
     // Our parser refuses what is too large to try. After that the compiler speaks first: its errors are the better ones.
     const shader = new Shader(job.source);
-    const module = await compileModule(device, job.source);
-    const runs = new Runs(new Program(job, shader), like);
-    runs.#modules.set(job.source, Promise.resolve(module));
-    return runs;
+    const compiler = new Compiler(device);
+    await compiler.module(job.source);
+    return new Runs(new Program(job, shader), compiler, like);
   }
 
   /** One of the program's kernels. A variant gets the inputs of the first, and a pass what the earlier ones left. */
@@ -81,26 +79,12 @@ export class Runs implements Disposable {
   }
 
   /** Any kernel, by itself. */
-  async prove(rig: Rig, kernel: Kernel, scale?: number, preset = (plan: RunPlan) => plan): Promise<Run> {
-    const { entry } = kernel;
-    rig.checkpoint(`Compiling ${kernel.name}`, 0);
-    // The kernel as written compiles first, so that any refusal is of the user's text and not of the guard's.
-    const module = await this.#compile(rig.device, entry.shader.source);
-    const { overrides } = planRun(kernel, scale ?? FIRST_SCALE);
-    const pipeline = await compilePipeline(rig.device, module, entry, overrides);
-    const proven = await settleSize(rig, kernel, scale, preset);
-    const settled = proven.plan.overrides;
-    const isSame = JSON.stringify(settled) === JSON.stringify(overrides);
-    return { ...proven, pipeline: isSame ? pipeline : await compilePipeline(rig.device, module, entry, settled) };
+  prove(rig: Rig, kernel: Kernel, scale?: number, preset?: (plan: RunPlan) => RunPlan): Promise<Run> {
+    return settleSize(rig, this.compiler, kernel, scale, preset);
   }
 
   [Symbol.dispose](): void {
     for (const outputs of this.#left) outputs[Symbol.dispose]();
-  }
-
-  #compile(device: GPUDevice, source: string): Promise<GPUShaderModule> {
-    if (!this.#modules.has(source)) this.#modules.set(source, compileModule(device, source));
-    return this.#modules.get(source)!;
   }
 
   async #make(rig: Rig, kernel: Kernel): Promise<Run> {
@@ -152,7 +136,7 @@ export class Runs implements Disposable {
     const scales = [];
     for (const kernel of kernels) {
       // On inputs that no earlier pass made, a pass may well fail. It then has no say.
-      const proven = await orRefusal(settleSize(rig, kernel));
+      const proven = await orRefusal(this.prove(rig, kernel));
       if (typeof proven !== 'string' && proven.plan.scales) scales.push(proven.plan.scale);
     }
     return scales.length > 0 ? Math.min(...scales) : FIRST_SCALE;

@@ -1,19 +1,23 @@
 // Times a kernel at every point of its sweep, and finds the best point that still gives the right output.
 import { axesOf, type Point, pointsOf } from '../formats/sweep.ts';
-import { type ByteCounts, type Run, speedOf, workloadOf } from '../kernel/bench/bench.ts';
+import { type ByteCounts, speedOf, workloadOf } from '../kernel/bench/bench.ts';
 import { type Rig, stage } from '../kernel/bench/rig.ts';
 import { BRISK } from '../kernel/bench/sample.ts';
+import type { Run } from '../kernel/bench/size.ts';
 import { timeBriefly } from '../kernel/bench/time.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { sizesOf } from '../plan/fingerprint.ts';
 import type { Kernel } from '../plan/kernels.ts';
-import { planRun } from '../plan/plan.ts';
+import { planRun, type RunPlan } from '../plan/plan.ts';
 import type { Sweep, SweepPoint } from '../protocol/results.ts';
 import { describePoint } from '../protocol/summary.ts';
 import { measureBytes } from '../trace/bytes.ts';
 import { Outputs } from './outputs.ts';
 import { orRefusal, type Runs } from './runs.ts';
 import { Reference } from './verdict.ts';
+
+/** Drivers compile on several threads. Nothing is timed meanwhile, since a software adapter needs the same cores. */
+const COMPILED_TOGETHER = 8;
 
 /** Points whose buffers have the same sizes do the same job. The first of them that runs has the right output. */
 interface Job {
@@ -31,13 +35,19 @@ export async function sweepKernel(rig: Rig, runs: Runs, kernel: Kernel): Promise
   const written = await orRefusal(runs.of(stage(rig, 0, 0.05), kernel));
   using sweeper = new Sweeper(runs, kernel, typeof written === 'string' ? undefined : written);
 
-  const sizes = all.map((point) => sweeper.sizesAt(point));
+  const plans = all.map((point) => sweeper.planAt(point));
+  const sizes = plans.map((plan) => plan && JSON.stringify(sizesOf(plan)));
   const points: SweepPoint[] = [];
   const ran: Run[] = [];
   // One job at a time, so that only one reference takes up memory.
   const order = [...all.keys()].sort((a, b) => sizes.indexOf(sizes[a]) - sizes.indexOf(sizes[b]));
   for (const [turn, i] of order.entries()) {
-    const checkpoint = (): void => rig.checkpoint(`Point ${turn + 1} of ${all.length}`, 0.05 + (0.95 * turn) / all.length);
+    const checkpoint = (): void =>
+      rig.checkpoint(`Point ${turn + 1} of ${all.length}`, 0.05 + (0.95 * turn) / all.length);
+    if (turn % COMPILED_TOGETHER === 0) {
+      const next = order.slice(turn, turn + COMPILED_TOGETHER).flatMap((index) => plans[index] ?? []);
+      await Promise.allSettled(next.map((plan) => runs.compiler.kernel(plan)));
+    }
     const outcome = await orRefusal(sweeper.measure({ ...rig, checkpoint }, all[i]!));
     if (typeof outcome === 'string') points[i] = { point: all[i]!, refusal: outcome };
     else [points[i], ran[i]] = outcome;
@@ -67,9 +77,9 @@ class Sweeper implements Disposable {
   ) {}
 
   /** Undefined for a point that cannot be planned, which `measure` then refuses. */
-  sizesAt(point: Point): string | undefined {
+  planAt(point: Point): RunPlan | undefined {
     try {
-      return this.written && JSON.stringify(sizesOf(planRun(this.#kernelAt(point), this.written.plan.scale)));
+      return this.written && planRun(this.#kernelAt(point), this.written.plan.scale);
     } catch (error) {
       if (error instanceof GpuMemoryError) return undefined;
       throw error;
@@ -107,6 +117,10 @@ class Sweeper implements Disposable {
     const isWritten = written && JSON.stringify(sizesOf(written.plan)) === sizes;
     const [label, first] = isWritten ? ['the kernel as written', written] : [describePoint(point), run];
     const counts = await measureBytes(rig, first.plan);
-    return (this.#job = { sizes, counts, reference: await Reference.of(rig.device, label, first, this.runs.program.block) });
+    return (this.#job = {
+      sizes,
+      counts,
+      reference: await Reference.of(rig.device, label, first, this.runs.program.block),
+    });
   }
 }

@@ -1,6 +1,6 @@
 // Whether a kernel still gives the right answer.
 import type { RunBlock } from '../formats/run-block.ts';
-import type { Run } from '../kernel/bench/bench.ts';
+import type { Run } from '../kernel/bench/size.ts';
 import type { OutputCheck } from '../protocol/results.ts';
 import { firstDifference, pairRuns } from './check.ts';
 import { Outputs } from './outputs.ts';

@@ -5,7 +5,7 @@ import type { RunPlan } from '../../plan/plan.ts';
 import type { BenchResult } from '../../protocol/results.ts';
 import { gbPerSecond } from './ceiling.ts';
 import { Inputs, slotBytes } from './inputs.ts';
-import { footprintOf, type Proven } from './size.ts';
+import { footprintOf, type Run } from './size.ts';
 import type { Copies, Workload } from './time.ts';
 
 /** What an instrumented run of one dispatch counted. */
@@ -16,11 +16,6 @@ export interface ByteCounts {
   readonly requestedBytes: number;
   /** Each binding that the kernel mentions, uniforms too: its distinct bytes, and its accesses out of bounds. */
   readonly bindings: readonly { name: string; read: number; written: number; outOfBounds: number }[];
-}
-
-/** A proven plan, with the kernel as it was written compiled for it. */
-export interface Run extends Proven {
-  readonly pipeline: GPUComputePipeline;
 }
 
 export function workloadOf(device: GPUDevice, { plan, ms, pipeline }: Run): Workload {

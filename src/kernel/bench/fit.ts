@@ -1,3 +1,4 @@
+import { SettingError } from '../../formats/run-settings.ts';
 import { product } from '../../layout/arithmetic.ts';
 import { SourceError } from '../../layout/errors.ts';
 import { formatBytes, formatNumber } from '../../layout/units.ts';
@@ -9,9 +10,11 @@ const MAX_INVOCATIONS = 2 ** 36;
 /** The guard numbers workgroups in a u32. */
 const MAX_WORKGROUPS = 2 ** 31;
 
-/** Why this device cannot run a plan, if it cannot. */
-export const misfitOf = ({ limits }: GPUDevice, plan: RunPlan): SourceError | undefined =>
-  gridMisfit(limits, plan) ?? bindingMisfit(limits, plan);
+/** Why this device cannot run a plan, if it cannot. What the user wrote is blamed before what was guessed from it. */
+export function misfitOf({ limits }: GPUDevice, plan: RunPlan): SourceError | undefined {
+  const [grid, binding] = [gridMisfit(limits, plan), bindingMisfit(limits, plan)];
+  return binding instanceof SettingError ? binding : (grid ?? binding);
+}
 
 function gridMisfit(
   limits: GPUSupportedLimits,

@@ -2,9 +2,10 @@ import { product, sum } from '../../layout/arithmetic.ts';
 import { SourceError } from '../../layout/errors.ts';
 import { holding, type Kernel } from '../../plan/kernels.ts';
 import { integerFills, planRun, type RunPlan } from '../../plan/plan.ts';
+import type { Compiler } from './compiler.ts';
 import { misfitOf } from './fit.ts';
 import { Inputs } from './inputs.ts';
-import { compileGuard, EndlessLoopError, type Guard, probe } from './probe.ts';
+import { EndlessLoopError, probe } from './probe.ts';
 import type { Rig } from './rig.ts';
 
 /** A guessed job starts at 2^10 invocations, and grows four times a step, so that a square stays one. */
@@ -19,8 +20,10 @@ export const footprintOf = ({ buffers, textures }: RunPlan): number =>
   sum([...buffers.map(({ report }) => report.bytes), ...textures.map(({ dataBytes }) => dataBytes)]);
 
 /** A plan that is safe to run, and how long it took under the guard. */
-export interface Proven {
+export interface Run {
   readonly plan: RunPlan;
+  /** The kernel as it was written. */
+  readonly pipeline: GPUComputePipeline;
   readonly ms: number;
 }
 
@@ -31,22 +34,22 @@ export interface Proven {
  */
 export async function settleSize(
   rig: Rig,
+  compiler: Compiler,
   kernel: Kernel,
   fixedScale?: number,
   preset = (plan: RunPlan) => plan,
-): Promise<Proven> {
-  const guards = new Map<string, Guard>();
-  async function prove(plan: RunPlan, earlier?: RunPlan): Promise<Proven> {
+): Promise<Run> {
+  rig.checkpoint(`Compiling ${kernel.name}`, 0);
+  async function prove(plan: RunPlan, earlier?: RunPlan): Promise<Run> {
+    const { pipeline, guard } = await compiler.kernel(plan);
     const misfit = misfitOf(rig.device, plan);
     if (misfit) throw misfit;
-    const key = JSON.stringify(plan.overrides);
-    if (!guards.has(key)) guards.set(key, await compileGuard(rig.device, kernel.entry, plan.overrides));
     using inputs = await Inputs.create(rig.device, plan);
-    return { plan, ms: await probe(rig, guards.get(key)!, inputs, earlier && product(earlier.workgroups)) };
+    return { plan, pipeline, ms: await probe(rig, guard, inputs, earlier && product(earlier.workgroups)) };
   }
 
   /** Random integers can be a list with a cycle, or a range that ends before it starts. Plainer ones seldom are. */
-  async function proveFirst(scale: number): Promise<Proven> {
+  async function proveFirst(scale: number): Promise<Run> {
     const plan = preset(planRun(kernel, scale));
     const plainer = [1, 0].map((value) => integerFills(plan, value)).filter((fills) => fills.length > 0);
     let proof = prove(plan);
