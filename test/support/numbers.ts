@@ -1,9 +1,23 @@
-import { copy, DeviceMemory, deviceMalloc, HostMemory, Layout, u32 } from '../../src/index.ts';
+import { copy, DeviceMemory, deviceMalloc, f32, HostMemory, Layout, u32 } from '../../src/index.ts';
 import { noise } from './layouts.ts';
 
 export const ARRAYS = { f32: Float32Array, i32: Int32Array, u32: Uint32Array };
 
 export const words = (count, seed) => new Uint32Array(noise(4 * count, seed).buffer);
+
+/** Floats are small whole numbers, whose sums are exact in any order. */
+export const samples = (type, count, seed) =>
+  type === f32
+    ? Float32Array.from(words(count, seed), (word) => (word % 201) - 100)
+    : new ARRAYS[type.name](words(count, seed).buffer);
+
+// Maps x to m x + c, with m and c in the halves of a word. Composing them does not commute.
+export const COMPOSE = [
+  u32,
+  { expression: '(((a >> 16) * (b >> 16)) << 16) | ((a * (b >> 16) + b) & 0xffff)', identity: 1 << 16 },
+  1 << 16,
+  (a, b) => ((Math.imul(a >>> 16, b >>> 16) << 16) | ((Math.imul(a, b >>> 16) + b) & 0xffff)) >>> 0,
+];
 
 /** The first few places where two arrays differ, with both values. A diff of millions would never end. */
 export function mismatches(actual, expected) {
