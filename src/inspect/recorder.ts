@@ -1,3 +1,4 @@
+import { product } from '../layout/arithmetic.ts';
 import { u8 } from '../layout/builtins.ts';
 import { Layout } from '../layout/layout.ts';
 import { strideOf } from '../layout/types.ts';
@@ -26,8 +27,7 @@ export type AllocationFacts = Partial<Pick<AllocationReport, 'layout' | 'offset'
 
 interface Entry extends AllocationFacts {
   readonly id: number;
-  /** The name of the first value that covered it, for an allocation with none of its own. */
-  readonly alias?: string;
+  readonly largest?: { readonly name: string; readonly value: Described };
 }
 
 /** Takes the snapshots of one script, and keeps the list of its allocations. */
@@ -93,15 +93,18 @@ export class Recorder {
     return { snapshots, allocations: [...this.#entries].map(([allocation, entry]) => reportOf(allocation, entry)) };
   }
 
-  /** An allocation that nobody has described takes its layout and its name from the first value that points into it. */
+  /** An allocation that nobody has described takes its layout and its name from the largest value that points into it. */
   #meet(allocation: Allocation, name: string, value: Described): number {
-    const known = this.#entries.get(allocation);
-    const id = this.note(allocation, known?.layout ? {} : surroundingsOf(allocation, value));
-    if (!known?.alias && value.offset === 0)
-      this.#entries.set(allocation, { ...this.#entries.get(allocation)!, alias: name });
+    const id = this.note(allocation);
+    const entry = this.#entries.get(allocation)!;
+    if (!entry.largest || bytesOf(value) > bytesOf(entry.largest.value)) {
+      this.#entries.set(allocation, { ...entry, largest: { name, value } });
+    }
     return id;
   }
 }
+
+const bytesOf = ({ shape, type }: Described): number => product(shape) * strideOf(type);
 
 function contentsOf(allocation: Allocation): Uint8Array | Required<GPUBufferBinding> {
   if (allocation instanceof DeviceAllocation) return { buffer: allocation.buffer, offset: 0, size: allocation.bytes };
@@ -112,8 +115,9 @@ function contentsOf(allocation: Allocation): Uint8Array | Required<GPUBufferBind
 function surroundingsOf({ bytes }: Allocation, { type, shape, pitches, offset }: Described): AllocationFacts {
   const layout = Layout.fromJSON({ type, shape, pitches });
   if (offset === 0 && layout.bytes >= bytes) return { layout: layout.toJSON() };
-  const outer = pitches.map((pitch, axis) => Math.floor((pitches[axis - 1] ?? bytes) / pitch) || 0);
-  return { layout: { type, shape: outer, pitches }, offset: pitches.length === 1 ? offset % strideOf(type) : 0 };
+  const lead = offset % strideOf(type);
+  const outer = pitches.map((pitch, axis) => Math.floor((pitches[axis - 1] ?? bytes - lead) / pitch) || 0);
+  return { layout: { type, shape: outer, pitches }, offset: lead };
 }
 
 async function previewOf({ details, type, shape, pitches, allocation, offset }: Described): Promise<string[]> {
@@ -133,14 +137,16 @@ async function previewOf({ details, type, shape, pitches, allocation, offset }: 
   return (await Promise.all(reads)).map((value) => formatValue(type, value));
 }
 
-function reportOf(allocation: Allocation, { alias, layout, offset = 0, ...entry }: Entry): AllocationReport {
+function reportOf(allocation: Allocation, { largest, ...entry }: Entry): AllocationReport {
   const { name, bytes } = allocation;
+  const isUnnamed = /^(allocation \d+|host memory|LocalMemory of .*)$/.test(name);
   return {
+    layout: new Layout(u8, [bytes]).toJSON(),
+    offset: 0,
+    ...(largest && !entry.layout && surroundingsOf(allocation, largest.value)),
     ...entry,
-    name: alias && /^(allocation \d+|host memory|LocalMemory of .*)$/.test(name) ? alias : name,
+    name: isUnnamed && largest?.value.offset === 0 ? largest.name : name,
     space: allocation instanceof DeviceAllocation ? 'device' : 'host',
     bytes,
-    layout: layout ?? new Layout(u8, [bytes]).toJSON(),
-    offset,
   };
 }

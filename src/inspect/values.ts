@@ -1,6 +1,7 @@
+import { elementTypeOf } from '../algorithms/operands.ts';
 import { Layout } from '../layout/layout.ts';
 import { DataPitches } from '../layout/pitches.ts';
-import { type ElementType, scalar, type ScalarName } from '../layout/types.ts';
+import type { ElementType } from '../layout/types.ts';
 import { formatValue } from '../layout/value-text.ts';
 import type { Access, Allocation } from '../memory/allocation.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
@@ -33,24 +34,11 @@ export interface Described {
   readonly offset: number;
 }
 
-const SCALARS: Partial<Record<string, ScalarName>> = {
-  Float16Array: 'f16',
-  Float32Array: 'f32',
-  Float64Array: 'f64',
-  Int8Array: 'i8',
-  Int16Array: 'i16',
-  Int32Array: 'i32',
-  BigInt64Array: 'i64',
-  Uint16Array: 'u16',
-  Uint32Array: 'u32',
-  BigUint64Array: 'u64',
-};
-
 /** So that an array inspected twice is one allocation, whose snapshots can be compared. */
 const wrapped = new WeakMap<ArrayBufferView, AnyPointer>();
 
 function wrap(name: string, buffer: ArrayBufferView): AnyPointer {
-  const type = scalar(SCALARS[(buffer as Uint8Array)[Symbol.toStringTag]] ?? 'u8');
+  const type = elementTypeOf([buffer]);
   if (!wrapped.has(buffer))
     wrapped.set(buffer, new HostMemory(type, [buffer.byteLength / type.size], { buffer, name }));
   return wrapped.get(buffer)!;

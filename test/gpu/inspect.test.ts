@@ -253,6 +253,14 @@ describe('a recorder', () => {
     expect(Object.keys(blocks)).toEqual(['0', '1']);
   });
 
+  test("takes a parent's layout from the whole of it, or else from a region's pitches", async () => {
+    const image = new gpu.HostMemory(f32, [4, 6], { pitch: 32 });
+    const recorder = new Recorder(device);
+    const listed = async (values) => (await recorder.inspect(values), (await recorder.recording()).allocations);
+    expect(await listed({ tile: image.region([1, 2], [2, 2]) })).toMatchObject([{ layout: { shape: [4, 8] } }]);
+    expect(await listed({ image })).toMatchObject([{ name: 'image', space: 'host', layout: { shape: [4, 6] } }]);
+  });
+
   test('refuses freed memory and strangers by name', () => {
     const freed = gpu.deviceMalloc(device, f32, 1);
     gpu.deviceFree(freed);
