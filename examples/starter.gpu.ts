@@ -1,5 +1,5 @@
-// A script to start from: allocate, launch a kernel, look at its bytes and time it.
-import { bench, device, DeviceMemory, f32, inspect, Kernel } from 'gpu-memory-explorer';
+// A script to start from: allocate, launch a kernel, and look at its bytes.
+import { device, DeviceMemory, f32, inspect, Kernel } from 'gpu-memory-explorer';
 
 // Shapes are slowest dimension first. Each row of 300 floats is padded to a multiple of 256 bytes.
 const [height, width] = [200, 300];
@@ -20,5 +20,5 @@ await ripples.launch({ threads: [width, height] }, { image });
 console.log('At the centre:', await image.at({ x: 150, y: 100 }).read());
 inspect(image);
 
-// Remove the slashes to time it.
+// To time it, import `bench` too, and remove the slashes:
 // await bench(ripples, { threads: [width, height] }, { image });

@@ -10,5 +10,3 @@ export function print<T>({ json }: OutputFlags, document: T, toText: (document: 
 
 /** Text from a user's file must not steer the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
-
-export { table } from '../layout/table.ts';

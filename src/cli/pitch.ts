@@ -3,7 +3,8 @@ import { GpuMemoryError } from '../layout/errors.ts';
 import { Layout } from '../layout/layout.ts';
 import { formatBytes, formatPercent } from '../layout/units.ts';
 import { parseType } from '../wgsl/type-text.ts';
-import { type OutputFlags, print, table } from './output.ts';
+import { table } from '../layout/table.ts';
+import { type OutputFlags, print } from './output.ts';
 
 export interface PitchFlags extends OutputFlags {
   readonly shape: string;

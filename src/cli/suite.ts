@@ -2,7 +2,8 @@ import { formatBandwidth, formatDuration, formatPercent } from '../layout/units.
 import { type Curve, CURVES, curveVerdict, type SuiteReport, suiteVerdict } from '../protocol/suite.ts';
 import { describeAdapter } from '../protocol/summary.ts';
 import { withEngine } from './engine.ts';
-import { EXIT, type OutputFlags, print, table } from './output.ts';
+import { table } from '../layout/table.ts';
+import { EXIT, type OutputFlags, print } from './output.ts';
 
 export interface SuiteFlags extends OutputFlags {
   readonly quick?: boolean;

@@ -1,11 +1,15 @@
 import * as z from 'zod/mini';
 import { SourceError } from '../layout/errors.ts';
 import { findRunBlock } from './run-block-comment.ts';
-import { definesSchema, entrySchema, type PassSettings, type RunBlockData, runBlockSchema } from './run-block-schema.ts';
+import {
+  definesSchema,
+  entrySchema,
+  type PassSettings,
+  type RunBlockData,
+  runBlockSchema,
+} from './run-block-schema.ts';
 import { isRecord, own, replaceArithmetic, type Section, valueAt, type Written } from './run-settings.ts';
 import { type Path, type Place, YamlText } from './yaml-text.ts';
-
-export { own };
 
 /** Each says what a job runs, so a block has one at most. */
 const JOBS = ['entry', 'variants', 'passes'] as const;
@@ -41,7 +45,8 @@ export class RunBlock {
       if (another) throw SourceError.at(text.locate([another]), `give ${job} or ${another}, not both`);
       this.job = job ?? this.job;
     }
-    if (this.job === 'passes' && this.get('sweep')) throw this.mistake(['sweep'], 'a sweep is of one kernel, and not of passes');
+    if (this.job === 'passes' && this.get('sweep'))
+      throw this.mistake(['sweep'], 'a sweep is of one kernel, and not of passes');
   }
 
   get<Key extends keyof RunBlockData>(key: Key): RunBlockData[Key] {

@@ -1,7 +1,7 @@
 import { encodePass } from '../device/dispatch.ts';
 import { submit } from '../device/submit.ts';
-import type { Run } from '../kernel/bench/bench.ts';
 import { Inputs } from '../kernel/bench/inputs.ts';
+import type { Run } from '../kernel/bench/size.ts';
 import { u32 } from '../layout/builtins.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, scalar, type ScalarName, vec } from '../layout/types.ts';

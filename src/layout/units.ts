@@ -26,3 +26,6 @@ export const formatBandwidth = (gbPerSecond: number): string => `${formatNumber(
 
 /** A share from 0 to 1, with a decimal where it is under 10%. */
 export const formatPercent = (share: number): string => `${(share * 100).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatNumber(count)} ${Math.abs(count) === 1 ? noun : plural}`;

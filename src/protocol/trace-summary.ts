@@ -1,10 +1,7 @@
 // How every door puts a trace into words.
 
-import { formatNumber } from '../layout/units.ts';
+import { counted, formatNumber } from '../layout/units.ts';
 import type { AccessModel, SiteReport, TraceResult, VariableReport } from './trace.ts';
-
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 
 export const describeModel = ({ name, warp, sectorBytes, banks }: AccessModel): string =>
   `${name}: warps of ${warp}, sectors of ${sectorBytes} B, ${banks} banks`;

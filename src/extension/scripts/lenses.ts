@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
-import { formatDuration } from '../../layout/units.ts';
+import { counted, formatDuration } from '../../layout/units.ts';
 import type { Outcome } from '../../protocol/engine.ts';
-import { counted } from '../../protocol/trace-summary.ts';
 import type { Jobs } from '../jobs.ts';
 import { SCRIPTS } from './documents.ts';
 import type { ScriptRun } from './run.ts';

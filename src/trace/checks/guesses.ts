@@ -1,4 +1,4 @@
-import { own } from '../../formats/run-block.ts';
+import { own } from '../../formats/run-settings.ts';
 import { product } from '../../layout/arithmetic.ts';
 import type { RunPlan } from '../../plan/plan.ts';
 import type { Target } from '../target.ts';

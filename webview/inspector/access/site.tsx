@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Span } from '../../../src/layout/errors.ts';
-import { formatBytes, formatNumber } from '../../../src/layout/units.ts';
+import { counted, formatBytes, formatNumber } from '../../../src/layout/units.ts';
 import { quoteKey, type TraceRun } from '../../../src/protocol/trace-panel.ts';
-import { counted, describeCost } from '../../../src/protocol/trace-summary.ts';
+import { describeCost } from '../../../src/protocol/trace-summary.ts';
 import {
   type Invocation,
   type RequestSample,

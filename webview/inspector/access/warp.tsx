@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { counted, elementAt } from '../../../src/protocol/trace-summary.ts';
+import { counted } from '../../../src/layout/units.ts';
+import { elementAt } from '../../../src/protocol/trace-summary.ts';
 import type { AccessModel, RequestSample, VariableReport } from '../../../src/protocol/trace.ts';
 import { activeLanes, type Sector, sectorsOf, wordsOf } from './geometry.ts';
 

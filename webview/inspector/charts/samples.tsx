@@ -1,9 +1,8 @@
 import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
-import { formatDuration, formatPercent } from '../../../src/layout/units.ts';
+import { counted, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { Timing } from '../../../src/protocol/results.ts';
 import { rangeOf } from '../model/speeds.ts';
-import { counted } from '../model/wording.ts';
 import { Plot, type Theme } from './chart.tsx';
 
 /** The axis spans at least this much either side of the median, so that steady samples look steady. */

@@ -1,10 +1,9 @@
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { sum } from '../../../src/layout/arithmetic.ts';
-import { formatBytes, formatNumber } from '../../../src/layout/units.ts';
+import { counted, formatBytes, formatNumber } from '../../../src/layout/units.ts';
 import { SNAPSHOT_BUDGET_BYTES } from '../../../src/protocol/snapshots.ts';
 import { Icon, Note, Section } from '../controls.tsx';
-import { counted } from '../model/wording.ts';
 import type { Explorer } from './explorer.ts';
 import { LineLink } from './timeline.tsx';
 import { shapeText } from './words.ts';

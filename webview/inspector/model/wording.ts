@@ -1,7 +1,7 @@
 // The sentences of the Layout and Pointers views.
 import { gcd } from '../../../src/layout/arithmetic.ts';
 import type { Layout } from '../../../src/layout/layout.ts';
-import { formatBytes, formatNumber } from '../../../src/layout/units.ts';
+import { counted, formatBytes, formatNumber } from '../../../src/layout/units.ts';
 import type { BufferReport } from '../../../src/protocol/results.ts';
 import type { Allocation } from './allocation.ts';
 import { pathAt } from '../../../src/layout/fields.ts';
@@ -11,8 +11,6 @@ const BINDING_ALIGNMENT = 256;
 
 /** To the byte, where `formatBytes` rounds. */
 export const exactBytes = (bytes: number): string => `${formatNumber(bytes)} B`;
-export const counted = (count: number, noun: string): string =>
-  `${formatNumber(count)} ${noun}${Math.abs(count) === 1 ? '' : 's'}`;
 export const bracketed = (index: readonly number[]): string => `[${index.join(', ')}]`;
 const shapeText = ({ shape, type, dim }: Layout): string =>
   `${dim === 1 ? `An array of ${formatNumber(shape[0])}` : shape.join(' × ')} ${type.name}`;

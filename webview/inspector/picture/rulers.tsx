@@ -1,7 +1,7 @@
 // The measures around a sheet.
 import type { JSX } from 'preact';
-import { formatBytes, formatNumber } from '../../../src/layout/units.ts';
-import { counted, exactBytes } from '../model/wording.ts';
+import { counted, formatBytes, formatNumber } from '../../../src/layout/units.ts';
+import { exactBytes } from '../model/wording.ts';
 import { CHARACTER, type Frame, numbersOf } from './frames.ts';
 import type { Grid } from './grid.ts';
 

@@ -1,11 +1,10 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
+import { counted, formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { HostApi, KernelRun } from '../../../src/protocol/panel.ts';
 import type { Sweep, SweepPoint } from '../../../src/protocol/results.ts';
 import { describeCheck, describePoint } from '../../../src/protocol/summary.ts';
 import { IconButton, Section } from '../controls.tsx';
-import { counted } from '../model/wording.ts';
 import { SweepChart } from './sweep-chart.tsx';
 
 export function SweepSection({ run, sweep, host }: { run: KernelRun; sweep: Sweep; host: HostApi }): JSX.Element {

@@ -1,14 +1,14 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { parseIntegers } from '../../../src/formats/integers.ts';
-import { formatNumber } from '../../../src/layout/units.ts';
+import { counted, formatNumber } from '../../../src/layout/units.ts';
 import { Field, IconButton, Note, Section } from '../controls.tsx';
 import type { Allocation } from '../model/allocation.ts';
 import { attempt } from '../model/attempt.ts';
 import { equationsAt } from '../model/equations.ts';
 import { parseInteger } from '../model/form.ts';
 import type { Pointers } from '../model/pointers.ts';
-import { alignmentText, axesText, counted, distanceText, exactBytes, placeText } from '../model/wording.ts';
+import { alignmentText, axesText, distanceText, exactBytes, placeText } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import type { Store } from '../store.ts';

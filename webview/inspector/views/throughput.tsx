@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import {
+  counted,
   formatBandwidth,
   formatBytes,
   formatDuration,
@@ -15,7 +16,7 @@ import { SpeedChart } from '../charts/speeds.tsx';
 import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
 import { Allocation } from '../model/allocation.ts';
 import { barOfCopy, barsOf, byAdapter } from '../model/speeds.ts';
-import { counted, layoutVerdict } from '../model/wording.ts';
+import { layoutVerdict } from '../model/wording.ts';
 import { Legend } from '../picture/legend.tsx';
 import { Picture } from '../picture/picture.tsx';
 import { type Store, mainBuffer } from '../store.ts';
