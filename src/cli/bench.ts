@@ -62,7 +62,8 @@ export async function bench(path: string, flags: BenchFlags): Promise<void> {
   for (const { message } of failures) console.error(`gpumem: ${printable(message)}`);
 
   const isSlower = ({ baseline }: Result): boolean => baseline?.verdict === 'slower' && baseline.obstacles.length === 0;
-  const isFaulty = (result: Result): boolean => isSlower(result) || hasWrongOutput(result) || result.sweep?.best === null;
+  const isFaulty = (result: Result): boolean =>
+    isSlower(result) || hasWrongOutput(result) || result.sweep?.best === null;
   process.exitCode = failures.length > 0 ? EXIT.couldNotRun : results.some(isFaulty) ? EXIT.found : EXIT.done;
 }
 
@@ -73,7 +74,8 @@ async function benchShader(
   job: BenchJob,
   baseline?: [OpenShader, BenchJob],
 ): Promise<{ report: BenchReport; before?: BenchReport }> {
-  const measure = (of: OpenShader, what: BenchJob): Promise<BenchReport> => run((client, control) => client.run('bench', what, control), of);
+  const measure = (of: OpenShader, what: BenchJob): Promise<BenchReport> =>
+    run((client, control) => client.run('bench', what, control), of);
   if (!baseline) return { report: await measure(shader, job) };
   const before = await measure(...baseline);
   const earlier = before.results.map((result) => {
@@ -86,7 +88,11 @@ async function benchShader(
 function describeAll(results: readonly Result[], adapter: AdapterReport): string {
   const passes = results.filter(({ pass }) => pass !== undefined);
   const totalMs = passes.reduce((all, { medianMs }) => all + medianMs, 0);
-  const shares = passes.map(({ name, medianMs }) => [name, formatDuration(medianMs), formatPercent(medianMs / totalMs)]);
+  const shares = passes.map(({ name, medianMs }) => [
+    name,
+    formatDuration(medianMs),
+    formatPercent(medianMs / totalMs),
+  ]);
   return [
     describeAdapter(adapter),
     ...results.map((result) => describeResult(result, adapter)),
@@ -103,7 +109,9 @@ function describeResult(result: Result, adapter: AdapterReport): string {
     ['dispatch', `[${workgroups!.join(', ')}] workgroups of [${workgroupSize!.join(', ')}]`],
     ...result.assumed.map((guess, i) => [i === 0 ? 'assumed' : '', guess]),
   ];
-  const change = baseline?.obstacles.length ? `not comparable, since ${baseline.obstacles.join(', and ')}` : baseline && describeChange(baseline);
+  const change = baseline?.obstacles.length
+    ? `not comparable, since ${baseline.obstacles.join(', and ')}`
+    : baseline && describeChange(baseline);
   return [
     result.sweep && describeSweep(result.sweep),
     (result.shader ? `In shader ${result.shader}, ` : '') + verdict(result, adapter),

@@ -23,7 +23,10 @@ export function parseThreshold(text: string): number {
 
 export function compare(beforePath: string, afterPath: string, flags: CompareFlags): void {
   const threshold = parseThreshold(flags.threshold);
-  const [before, after] = [beforePath, afterPath].map((path) => readResults(readText(path), path)) as [SavedResults, SavedResults];
+  const [before, after] = [beforePath, afterPath].map((path) => readResults(readText(path), path)) as [
+    SavedResults,
+    SavedResults,
+  ];
   const pairs = pair(before.results, after.results);
   if (pairs.length === 0) throw new GpuMemoryError(`${beforePath} and ${afterPath} have no kernel in common`);
 
@@ -38,9 +41,12 @@ export function compare(beforePath: string, afterPath: string, flags: CompareFla
   }));
   const obstacles = [...new Set(results.flatMap(({ obstacles }) => obstacles))];
   if (obstacles.length > 0 && !flags.force) {
-    throw new GpuMemoryError(`these results are not comparable: ${obstacles.join('; ')}. --force compares them anyway.`);
+    throw new GpuMemoryError(
+      `these results are not comparable: ${obstacles.join('; ')}. --force compares them anyway.`,
+    );
   }
-  const unmatched = (all: readonly Result[]): string[] => all.filter((it) => !pairs.flat().includes(it)).map(({ name }) => name);
+  const unmatched = (all: readonly Result[]): string[] =>
+    all.filter((it) => !pairs.flat().includes(it)).map(({ name }) => name);
   const [removed, added] = [unmatched(before.results), unmatched(after.results)];
 
   print(flags, { results, removed, added }, () => {
@@ -50,7 +56,10 @@ export function compare(beforePath: string, afterPath: string, flags: CompareFla
       describeChange(result),
       result.changedOutputs.length > 0 ? `${result.changedOutputs.join(', ')} not the same bit for bit` : '',
     ]);
-    const lone = [...removed.map((name) => [name, `only in ${beforePath}`]), ...added.map((name) => [name, `only in ${afterPath}`])];
+    const lone = [
+      ...removed.map((name) => [name, `only in ${beforePath}`]),
+      ...added.map((name) => [name, `only in ${afterPath}`]),
+    ];
     return [table([...rows, ...lone]), ...obstacles.map((obstacle) => `Note that ${obstacle}.`)].join('\n');
   });
   if (results.some(({ verdict }) => verdict === 'slower')) process.exitCode = EXIT.found;
@@ -60,7 +69,8 @@ export function compare(beforePath: string, afterPath: string, flags: CompareFla
 function pair(before: readonly Result[], after: readonly Result[]): [Result, Result][] {
   if (before.length === 1 && after.length === 1) return [[before[0]!, after[0]!]];
   return after.flatMap((b): [Result, Result][] => {
-    const namesakes = (all: readonly Result[]): Result[] => all.filter(({ name, shader }) => name === b.name && shader === b.shader);
+    const namesakes = (all: readonly Result[]): Result[] =>
+      all.filter(({ name, shader }) => name === b.name && shader === b.shader);
     const isUnique = namesakes(before).length === 1 && namesakes(after).length === 1;
     const a = namesakes(before).find(({ file }) => isUnique || file === b.file);
     return a ? [[a, b]] : [];

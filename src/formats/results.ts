@@ -19,13 +19,27 @@ const texts = z.array(z.string());
 const textMap = z.record(z.string(), z.string());
 
 const sized = { name: z.string(), size: count, align: z.int().check(z.positive()) };
-const scalar = z.object({ ...sized, kind: z.literal('scalar'), name: z.custom<ScalarName>((name) => isScalarName(String(name))) });
+const scalar = z.object({
+  ...sized,
+  kind: z.literal('scalar'),
+  name: z.custom<ScalarName>((name) => isScalarName(String(name))),
+});
 const elementType: z.ZodMiniType<ElementType> = z.lazy(() =>
   z.discriminatedUnion('kind', [
     scalar,
     z.object({ ...sized, kind: z.literal('atomic'), scalar }),
-    z.object({ ...sized, kind: z.enum(['vector', 'matrix', 'array']), element: elementType, length: z.optional(count), stride: count }),
-    z.object({ ...sized, kind: z.literal('struct'), members: z.array(z.object({ ...sized, type: elementType, offset: count })) }),
+    z.object({
+      ...sized,
+      kind: z.enum(['vector', 'matrix', 'array']),
+      element: elementType,
+      length: z.optional(count),
+      stride: count,
+    }),
+    z.object({
+      ...sized,
+      kind: z.literal('struct'),
+      members: z.array(z.object({ ...sized, type: elementType, offset: count })),
+    }),
   ]),
 ) as never;
 
@@ -93,7 +107,10 @@ const result = z.object({
   peakGbPerSecond: time,
   assumed: texts,
   guesses: z.array(
-    z.object({ path: texts, value: z.union([z.number(), z.array(z.number()), z.object({ min: z.number(), max: z.number() })]) }),
+    z.object({
+      path: texts,
+      value: z.union([z.number(), z.array(z.number()), z.object({ min: z.number(), max: z.number() })]),
+    }),
   ),
   scale: z.optional(amount),
   workgroups: z.optional(triple),
@@ -119,10 +136,17 @@ export const resultsSchema = z.object({
 
 export type SavedResults = z.infer<typeof resultsSchema>;
 
-export const withVersion = <T extends object>(document: T): T & { version: number } => ({ version: RESULTS_VERSION, ...document });
+export const withVersion = <T extends object>(document: T): T & { version: number } => ({
+  version: RESULTS_VERSION,
+  ...document,
+});
 
 /** @param name of the file, for messages */
-export function readResults<T extends SavedResults>(text: string, name: string, schema = resultsSchema as z.ZodMiniType<unknown> as z.ZodMiniType<T>): T {
+export function readResults<T extends SavedResults>(
+  text: string,
+  name: string,
+  schema = resultsSchema as z.ZodMiniType<unknown> as z.ZodMiniType<T>,
+): T {
   let version;
   try {
     const document = JSON.parse(text) as { version?: unknown } | null;

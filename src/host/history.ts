@@ -94,8 +94,14 @@ export class History {
   async #write(kind: Kind, { result, job, ...rest }: PastRun): Promise<void> {
     await mkdir(this.#folder, { recursive: true });
     // Names sort in the order of writing.
-    const path = join(this.#folder, `${(performance.timeOrigin + performance.now()).toFixed(3)}-${randomUUID()}.${kind}`);
-    await writeFile(`${path}.part`, JSON.stringify(withVersion({ ...rest, results: [result], job: { ...job, files: undefined } })));
+    const path = join(
+      this.#folder,
+      `${(performance.timeOrigin + performance.now()).toFixed(3)}-${randomUUID()}.${kind}`,
+    );
+    await writeFile(
+      `${path}.part`,
+      JSON.stringify(withVersion({ ...rest, results: [result], job: { ...job, files: undefined } })),
+    );
     await rename(`${path}.part`, `${path}.json`);
   }
 
@@ -111,7 +117,9 @@ export class History {
       const path = join(this.#folder, name);
       try {
         const { results, ...rest } = readResults(await readFile(path, 'utf8'), path, schema);
-        files.push(...results.map((result) => ({ path, kind: name.split('.').at(-2) as Kind, run: { ...rest, result } })));
+        files.push(
+          ...results.map((result) => ({ path, kind: name.split('.').at(-2) as Kind, run: { ...rest, result } })),
+        );
       } catch (error) {
         // Another window may just have dropped it.
         if ((error as NodeJS.ErrnoException).code !== 'ENOENT') this.onUnreadable((error as Error).message);

@@ -45,18 +45,31 @@ export function changesAt(entry: EntryPoint, block: RunBlock, point: Point): Cha
       if (isGiven || !constant.init) set('overrides', name);
       else changes.edits.push(editOf(entry, constant, constant.init, value));
     } else if (member.length > 0) {
-      if (!entry.bindings.some((binding) => binding.name === buffer)) refuse(`${entry.name} has no binding named ${buffer}`);
-      set('buffers', buffer, ...(BUFFER_KEYS.includes(member[0]!) || member[0] === 'value' ? [] : ['value']), ...member);
+      if (!entry.bindings.some((binding) => binding.name === buffer))
+        refuse(`${entry.name} has no binding named ${buffer}`);
+      set(
+        'buffers',
+        buffer,
+        ...(BUFFER_KEYS.includes(member[0]!) || member[0] === 'value' ? [] : ['value']),
+        ...member,
+      );
     } else if (isInArithmetic(block, name)) set('sweep', name);
     else {
-      refuse(`${name} is no const, override or setting, and no arithmetic uses it. To sweep a macro, list it under \`defines:\` too.`);
+      refuse(
+        `${name} is no const, override or setting, and no arithmetic uses it. To sweep a macro, list it under \`defines:\` too.`,
+      );
     }
   }
   return changes;
 }
 
 /** A declaration with no type of its own keeps the one that its old value gave it. */
-function editOf({ shader }: EntryPoint, constant: ConstantDeclaration, { start, end }: ExpressionElem, value: SweepValue): Changes['edits'][number] {
+function editOf(
+  { shader }: EntryPoint,
+  constant: ConstantDeclaration,
+  { start, end }: ExpressionElem,
+  value: SweepValue,
+): Changes['edits'][number] {
   const type = shader.constants.valueOfName(declaredBy(constant)!)?.type;
   const lane = type?.kind === 'vector' ? type.elem : type;
   const scalar = lane?.kind === 'scalar' ? lane.scalar : '';

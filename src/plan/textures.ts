@@ -53,7 +53,9 @@ export function planTexture(
   guessedShape: () => readonly number[],
 ): TexturePlan {
   const given = own(settings.values.buffers, name) ?? {};
-  const stray = (['length', 'pitch', 'align', 'offset', 'value', 'file'] as const).find((key) => given[key] !== undefined);
+  const stray = (['length', 'pitch', 'align', 'offset', 'value', 'file'] as const).find(
+    (key) => given[key] !== undefined,
+  );
   if (stray)
     throw settings.mistake(['buffers', name, stray], `${name} is a texture, which takes shape, format and fill`);
   const shape = given.shape ?? guessedShape();

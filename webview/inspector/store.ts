@@ -5,10 +5,7 @@ import { Sketch } from './model/sketch.ts';
 
 /** Most subjects have a view of their own name. */
 export type View =
-  | 'throughput'
-  | 'layout'
-  | 'pointers'
-  | Exclude<Subject['kind'], 'run' | 'bandwidth' | 'calculator' | 'buffers'>;
+  'throughput' | 'layout' | 'pointers' | Exclude<Subject['kind'], 'run' | 'bandwidth' | 'calculator' | 'buffers'>;
 
 /** The buffers of one kernel. */
 interface Shelf {

@@ -8,7 +8,17 @@ import type { BenchReport, Setting } from '../../protocol/results.ts';
 import type { Services } from '../feature.ts';
 import { findShader, runnable } from '../runnable.ts';
 import { settings } from '../settings.ts';
-import { kernelId, kernelsOf, mayHoldShader, rangeOf, reopen, showShader, type Snapshot, snapshots, uriOf } from '../shaders.ts';
+import {
+  kernelId,
+  kernelsOf,
+  mayHoldShader,
+  rangeOf,
+  reopen,
+  showShader,
+  type Snapshot,
+  snapshots,
+  uriOf,
+} from '../shaders.ts';
 import { inert } from '../text.ts';
 import { compareCounters } from './counters.ts';
 import { earlierRunOf, labelOf, presentRun } from './past.ts';
@@ -26,7 +36,9 @@ export class Benchmarks implements vscode.Disposable {
       vscode.workspace.onDidOpenTextDocument(restore),
       vscode.workspace.onDidSaveTextDocument(({ uri }) => settings.rerunOnSave && this.#latest.get(uri.toString())?.()),
       // The next new tab takes the same name.
-      vscode.workspace.onDidCloseTextDocument(async ({ uri }) => uri.scheme === 'untitled' && (await this.#history(uri)).clear()),
+      vscode.workspace.onDidCloseTextDocument(
+        async ({ uri }) => uri.scheme === 'untitled' && (await this.#history(uri)).clear(),
+      ),
     );
   }
 
@@ -63,7 +75,10 @@ export class Benchmarks implements vscode.Disposable {
         if (outcome.status === 'failed') results.setFailure(kernelId(shader, entry), shader, outcome);
         if (outcome.status !== 'done') return;
         const { results: all } = outcome.value;
-        panel.show({ kind: 'run', id: kernelId(shader, (all.find((result) => result.entry === entry) ?? all[0])!.name) });
+        panel.show({
+          kind: 'run',
+          id: kernelId(shader, (all.find((result) => result.entry === entry) ?? all[0])!.name),
+        });
       },
     });
   }
@@ -88,7 +103,13 @@ export class Benchmarks implements vscode.Disposable {
     this.#subscriptions.dispose();
   }
 
-  async #record(shader: Snapshot, job: RunJob, report: BenchReport, history: History, pasts: Map<string, Past>): Promise<void> {
+  async #record(
+    shader: Snapshot,
+    job: RunJob,
+    report: BenchReport,
+    history: History,
+    pasts: Map<string, Past>,
+  ): Promise<void> {
     const { results } = this.services;
     const { adapter, failures } = report;
     const time = Date.now();
@@ -119,7 +140,11 @@ export class Benchmarks implements vscode.Disposable {
     const home = (): Promise<Snapshot> => this.#now({ ...shader, source: last.job.source }, entry);
     const before = earlierRunOf(past, last)?.job;
     this.services.results.addRun(
-      { ...presentRun(past, last), file: shader.name, pipeline: pass === undefined ? undefined : `${kernelId(shader)} passes` },
+      {
+        ...presentRun(past, last),
+        file: shader.name,
+        pipeline: pass === undefined ? undefined : `${kernelId(shader)} passes`,
+      },
       {
         home,
         replay: { ...last.job, files },

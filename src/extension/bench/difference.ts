@@ -34,7 +34,13 @@ export function showDifference(services: Services, id: string, where: Where): un
       return { status: 'done', value: null };
     },
     finish({ status }) {
-      if (status === 'done') captures.show(actual, { snapshot: -1, value: buffer, at: offset, against: { capture: expected, snapshot: -1 } });
+      if (status === 'done')
+        captures.show(actual, {
+          snapshot: -1,
+          value: buffer,
+          at: offset,
+          against: { capture: expected, snapshot: -1 },
+        });
     },
   });
 }

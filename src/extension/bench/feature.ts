@@ -47,7 +47,11 @@ export function benchFeature(services: Services): Feature<BenchRequests> {
     const { describeBuffers } = await import('../../plan/inspect.ts');
     const { name: entry, snapshot } = picked;
     try {
-      panel.show({ kind: 'buffers', title: `${entry} · ${snapshot.name}`, buffers: describeBuffers({ ...job, entry }) });
+      panel.show({
+        kind: 'buffers',
+        title: `${entry} · ${snapshot.name}`,
+        buffers: describeBuffers({ ...job, entry }),
+      });
     } catch (error) {
       throw error instanceof SourceError ? new GpuMemoryError(describeFailure(error, snapshot.shader)) : error;
     }

@@ -9,7 +9,8 @@ export function earlierRunOf({ runs, baseline }: Past, run?: PastRun): PastRun |
   return runs.findLast((other) => other !== run);
 }
 
-export const labelOf = ({ baseline }: Past, run: PastRun): string => (run === baseline ? 'the baseline' : 'the last run');
+export const labelOf = ({ baseline }: Past, run: PastRun): string =>
+  run === baseline ? 'the baseline' : 'the last run';
 
 export function presentRun(past: Past, run: PastRun): Omit<KernelRun, 'file'> {
   const { id, adapter, result, job, time } = run;

@@ -25,8 +25,14 @@ export const saveChart = (name: string, png: ArrayBuffer): Promise<void> => save
 export async function saveResults(results: Results, ids: readonly string[], format: 'json' | 'csv'): Promise<void> {
   const runs = ids.flatMap((id) => results.find(id)?.run ?? []);
   if (runs.length === 0) return;
-  const [{ withVersion }, { resultsAsCsv }] = await Promise.all([import('../../formats/results.ts'), import('../../protocol/results-csv.ts')]);
-  const document = withVersion({ adapter: runs[0]!.adapter, results: runs.map(({ file, result }) => ({ file, ...result })) });
+  const [{ withVersion }, { resultsAsCsv }] = await Promise.all([
+    import('../../formats/results.ts'),
+    import('../../protocol/results-csv.ts'),
+  ]);
+  const document = withVersion({
+    adapter: runs[0]!.adapter,
+    results: runs.map(({ file, result }) => ({ file, ...result })),
+  });
   const text = format === 'csv' ? resultsAsCsv(runs) : `${JSON.stringify(document, null, 2)}\n`;
   await save(runs.length > 1 ? 'results' : runs[0]!.result.name, format, new TextEncoder().encode(text));
 }
@@ -36,15 +42,22 @@ export async function openResults({ results, panel }: Services, given?: vscode.U
   if (!uri) return;
   const { MAX_RESULTS_BYTES, readResults } = await import('../../formats/results.ts');
   const name = posix.basename(uri.path);
-  if ((await vscode.workspace.fs.stat(uri)).size > MAX_RESULTS_BYTES) throw new GpuMemoryError(`${name} is past the limit of 64 MiB`);
-  const { adapter, results: saved } = readResults(await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { uri }), name);
+  if ((await vscode.workspace.fs.stat(uri)).size > MAX_RESULTS_BYTES)
+    throw new GpuMemoryError(`${name} is past the limit of 64 MiB`);
+  const { adapter, results: saved } = readResults(
+    await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { uri }),
+    name,
+  );
   if (saved.length === 0) throw new GpuMemoryError(`${name} has no results from ${describeAdapter(adapter)}`);
 
   const prefix = `saved ${uri.toString()} `;
   for (const { id } of results.runs) if (id.startsWith(prefix)) results.forget(id);
   for (const [i, { file, ...result }] of saved.entries()) {
     const pipeline = result.pass === undefined ? undefined : `${prefix}${file} ${result.shader}`;
-    results.addRun({ id: prefix + i, file: file ? `${file} in ${name}` : name, adapter, result, origin: 'saved', pipeline }, {});
+    results.addRun(
+      { id: prefix + i, file: file ? `${file} in ${name}` : name, adapter, result, origin: 'saved', pipeline },
+      {},
+    );
   }
   panel.show({ kind: 'run', id: `${prefix}0` });
   panel.reveal();

@@ -18,15 +18,21 @@ export async function writePoint(results: Results, id: string, index: number): P
   const recorded = results.find(id);
   const point = recorded?.run.result.sweep?.points[index]?.point;
   if (!point) return;
-  const [{ pointWritten }, { Program }] = await Promise.all([import('../../source/rewrite.ts'), import('../../plan/kernels.ts')]);
+  const [{ pointWritten }, { Program }] = await Promise.all([
+    import('../../source/rewrite.ts'),
+    import('../../plan/kernels.ts'),
+  ]);
   const { run, replay } = recorded;
-  await write(recorded, ({ shader }) => pointWritten(shader, run.result, point, new Program(replay!).changesAt(run.result.entry, point)));
+  await write(recorded, ({ shader }) =>
+    pointWritten(shader, run.result, point, new Program(replay!).changesAt(run.result.entry, point)),
+  );
 }
 
 async function write({ home, replay }: Recorded, rewritesOf: (shader: Snapshot) => Rewrite[]): Promise<void> {
   const shader = await home?.();
   if (!shader) return;
-  if (shader.source !== replay!.source) throw new GpuMemoryError('The shader has changed since that run. Benchmark it again first.');
+  if (shader.source !== replay!.source)
+    throw new GpuMemoryError('The shader has changed since that run. Benchmark it again first.');
   const rewrites = rewritesOf(shader);
   const edit = new vscode.WorkspaceEdit();
   for (const { at, text } of rewrites) edit.replace(uriOf(shader, at), rangeOf(at), text);

@@ -45,7 +45,9 @@ export class Inputs implements Disposable {
       await submit(device, (encoder) => {
         for (const buffer of plan.buffers) inputs.#add(encoder, buffer);
         for (const texture of plan.textures)
-          inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count, sharedName(plan.kernel, texture.name)));
+          inputs.#textures.push(
+            new TextureCopies(inputs.#arena, encoder, texture, count, sharedName(plan.kernel, texture.name)),
+          );
       });
       return inputs;
     } catch (error) {

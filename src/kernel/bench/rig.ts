@@ -33,5 +33,8 @@ export interface Rig {
 
 /** A rig for one stage of a job, whose progress from 0 to 1 is the job's from `from` to `to`. */
 export function stage<R extends Pick<Rig, 'checkpoint'>>(rig: R, from: number, to: number): R {
-  return { ...rig, checkpoint: (message: string, fraction: number) => rig.checkpoint(message, from + (to - from) * fraction) };
+  return {
+    ...rig,
+    checkpoint: (message: string, fraction: number) => rig.checkpoint(message, from + (to - from) * fraction),
+  };
 }

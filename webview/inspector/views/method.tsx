@@ -42,7 +42,9 @@ export function Method({
           ...(kernel && {
             'Warm cache': `${formatDuration(kernel.warmMs)}, back to back`,
             Bytes: `${formatBytes(kernel.bytes)}, ${BYTES[kernel.bytesFrom]}`,
-            Dispatch: kernel.workgroups && `${kernel.workgroups.join(' × ')} workgroups of ${kernel.workgroupSize!.join(' × ')}`,
+            Dispatch:
+              kernel.workgroups &&
+              `${kernel.workgroups.join(' × ')} workgroups of ${kernel.workgroupSize!.join(' × ')}`,
           }),
         }}
       />
