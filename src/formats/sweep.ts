@@ -48,10 +48,20 @@ function valuesOf(axis: SweepAxis): SweepValue[] {
   if (Array.isArray(axis)) return axis;
   const values = [];
   for (let i = 0; i <= MAX_POINTS; i++) {
-    const exact = 'times' in axis ? axis.from * axis.times ** i : axis.from + (axis.step ?? 1) * i;
-    // Three steps of 0.1 must come to 0.3.
-    const value = Number(exact.toPrecision(15));
-    if (value <= axis.to) values.push(value);
+    const value = 'times' in axis ? tidy(axis.from * axis.times ** i) : stepped(axis.from, (axis.step ?? 1) * i);
+    if (value > axis.to) break;
+    values.push(value);
   }
   return values;
+}
+
+/** Three steps of 0.1 must come to 0.3. */
+const tidy = (value: number, digits = 15): number => Number(value.toPrecision(digits));
+
+/** And from -0.3 they must come to 0: each digit that cancels is one fewer to trust. */
+function stepped(from: number, distance: number): number {
+  const value = from + distance;
+  if (value === 0) return 0;
+  const cancelled = Math.max(Math.ceil(Math.log10(Math.abs(from / value))), 0);
+  return cancelled < 15 ? tidy(value, 15 - cancelled) : 0;
 }

@@ -88,6 +88,7 @@ async function reduce(device: GPUDevice, name: string, source: string, jobs: Ope
   using arena = new Arena(device);
   const totals = arena.buffer(4 * TOTALS_WORDS * jobs.length);
   const bytes = await submitAndRead(device, totals.size, (encoder, staging) => {
+    const kernel = program(device, name, () => source);
     const dispatches = jobs.map((operands, slot) => {
       const buffers = operands.flatMap(({ buffer, run, extras = [] }) => [
         arena.upload(describeRun(run, [slot], extras)),
@@ -95,12 +96,7 @@ async function reduce(device: GPUDevice, name: string, source: string, jobs: Ope
       ]);
       const bindings = [totals, ...buffers].map((buffer) => ({ buffer }));
       const workgroups = ceilDiv(countOf(operands[0]!.run), THREADS * SCALARS_PER_THREAD);
-      return linearDispatch(
-        device,
-        program(device, name, () => source),
-        bindings,
-        workgroups,
-      );
+      return linearDispatch(device, kernel, bindings, workgroups);
     });
     encodePass(encoder, dispatches);
     encoder.copyBufferToBuffer(totals, 0, staging, 0, totals.size);
@@ -108,13 +104,10 @@ async function reduce(device: GPUDevice, name: string, source: string, jobs: Ope
   return jobs.map((_, slot) => new Uint32Array(bytes, 4 * TOTALS_WORDS * slot, TOTALS_WORDS));
 }
 
-const survey = (device: GPUDevice, buffer: GPUBuffer, runs: readonly ScalarRun[]): Promise<Uint32Array[]> =>
-  reduce(
-    device,
-    'survey',
-    SURVEY,
-    runs.map((run) => [{ buffer, run }]),
-  );
+function survey(device: GPUDevice, buffer: GPUBuffer, runs: readonly ScalarRun[]): Promise<Uint32Array[]> {
+  const jobs = runs.map((run) => [{ buffer, run }]);
+  return reduce(device, 'survey', SURVEY, jobs);
+}
 
 /** Of the scalars alone, so padding and pitches make no difference. */
 export async function digestsOf({ device, all }: Outputs): Promise<Fingerprint> {
@@ -146,11 +139,8 @@ export async function firstDifference(
   tolerance: number | undefined,
 ): Promise<Difference | undefined> {
   const pairs = pairRuns(expected, actual)!;
-  const surveys = await survey(
-    device,
-    expected.buffer,
-    pairs.map(([run]) => run),
-  );
+  const expectedRuns = pairs.map(([run]) => run);
+  const surveys = await survey(device, expected.buffer, expectedRuns);
   const isColour = tolerance !== 0 && /8unorm/.test(expected.format ?? '');
   const jobs = pairs.map(([a, b], i) => {
     const [, exponents, samples] = surveys[i]!;
@@ -171,25 +161,11 @@ export async function firstDifference(
   return {
     buffer: name,
     offset,
-    ...locate(actual.contents, offset),
+    ...actual.cellAt(offset),
     expected: await scalarAt(device, expected, first.a, first.at),
     actual: await scalarAt(device, actual, first.b, first.at),
     count: sum(totals.map(([count]) => count!)),
   };
-}
-
-function locate(contents: readonly ScalarRun[], offset: number): Pick<Difference, 'index' | 'member'> {
-  const [found] = contents.flatMap(({ axes, member, lane, offset: start }) => {
-    let rest = offset - start;
-    const index = axes.map(({ count, bytes }) => {
-      const at = Math.min(Math.max(Math.floor(rest / bytes), 0), count - 1);
-      rest -= at * bytes;
-      return at;
-    });
-    const steps = [...member, ...(lane === undefined ? [] : ['xyzw'[lane]])];
-    return rest === 0 ? { index, member: steps.map((step) => `.${step}`).join('') } : [];
-  });
-  return found!;
 }
 
 async function scalarAt(device: GPUDevice, { buffer, format }: Output, run: ScalarRun, i: number): Promise<string> {

@@ -47,7 +47,8 @@ export async function measureKernel(
   }
   const earlier = own(job.earlier, kernel.name);
   if (earlier && differingNames(earlier.inputs, inputs).length === 0) {
-    const isSame = Object.keys(digests).length > 0 && differingNames(earlier.outputs, digests).length === 0;
+    const before = Object.entries(earlier.outputs);
+    const isSame = before.length > 0 && before.every(([name, digest]) => own(digests, name) === digest);
     const same = { against: earlier.label, verdict: 'same' } as const;
     checks.push(isSame ? same : await checkAgainst(last, runs, run, outputs, earlier));
   }

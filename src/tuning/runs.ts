@@ -21,7 +21,7 @@ import { Outputs } from './outputs.ts';
 type Likenesses = Readonly<Record<string, Fingerprint>>;
 
 /** The guesses that make a plan's inputs. Another kernel can do the same job with a dispatch of its own. */
-export const inputGuessesOf = ({ guesses }: RunPlan): Setting[] => guesses.filter(({ path }) => path[0] === 'buffers');
+const inputGuessesOf = ({ guesses }: RunPlan): Setting[] => guesses.filter(({ path }) => path[0] === 'buffers');
 
 /** What some work gives, or why it was refused. */
 export const orRefusal = <T>(work: Promise<T>): Promise<T | string> =>
@@ -63,11 +63,8 @@ export class Runs implements Disposable {
     if (!kernel) throw new GpuMemoryError(`the shader no longer has ${name}`);
     if (Object.keys(job.point ?? {}).length === 0) return this.of(rig, kernel);
     const written = await orRefusal(this.of(rig, kernel));
-    return this.prove(
-      rig,
-      this.at(kernel, job.point!, typeof written === 'string' ? undefined : written.plan),
-      job.scale ?? FIRST_SCALE,
-    );
+    const atPoint = this.at(kernel, job.point!, typeof written === 'string' ? undefined : written.plan);
+    return this.prove(rig, atPoint, job.scale ?? FIRST_SCALE);
   }
 
   /** A kernel at one point of its sweep. Guessed inputs stay those of `written`, unless the point itself changes them. */

@@ -6,7 +6,8 @@ import { BRISK } from '../kernel/bench/sample.ts';
 import type { Run } from '../kernel/bench/size.ts';
 import { timeBriefly } from '../kernel/bench/time.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
-import { sizesOf } from '../plan/fingerprint.ts';
+import { differingNames } from '../measure/comparison.ts';
+import { type Fingerprint, sizesOf } from '../plan/fingerprint.ts';
 import type { Kernel } from '../plan/kernels.ts';
 import { planRun, type RunPlan } from '../plan/plan.ts';
 import type { Sweep, SweepPoint } from '../protocol/results.ts';
@@ -19,9 +20,12 @@ import { Reference } from './verdict.ts';
 /** Drivers compile on several threads. Nothing is timed meanwhile, since a software adapter needs the same cores. */
 const COMPILED_TOGETHER = 8;
 
-/** Points whose buffers have the same sizes do the same job. The first of them that runs has the right output. */
+/** Points do the same job where the buffers that they both bind have the same sizes. */
+const isSameJob = (a: Fingerprint, b: Fingerprint): boolean => differingNames(a, b).length === 0;
+
+/** Of the points that do one job, the first that runs has the right output. */
 interface Job {
-  readonly sizes: string;
+  readonly sizes: Fingerprint;
   readonly reference: Reference;
   readonly counts: ByteCounts | undefined;
 }
@@ -36,11 +40,11 @@ export async function sweepKernel(rig: Rig, runs: Runs, kernel: Kernel): Promise
   using sweeper = new Sweeper(runs, kernel, typeof written === 'string' ? undefined : written);
 
   const plans = all.map((point) => sweeper.planAt(point));
-  const sizes = plans.map((plan) => plan && JSON.stringify(sizesOf(plan)));
   const points: SweepPoint[] = [];
   const ran: Run[] = [];
   // One job at a time, so that only one reference takes up memory.
-  const order = [...all.keys()].sort((a, b) => sizes.indexOf(sizes[a]) - sizes.indexOf(sizes[b]));
+  const jobs = numberJobs(plans);
+  const order = [...all.keys()].sort((a, b) => jobs[a]! - jobs[b]!);
   for (const [turn, i] of order.entries()) {
     const checkpoint = (): void =>
       rig.checkpoint(`Point ${turn + 1} of ${all.length}`, 0.05 + (0.95 * turn) / all.length);
@@ -53,7 +57,7 @@ export async function sweepKernel(rig: Rig, runs: Runs, kernel: Kernel): Promise
     else [points[i], ran[i]] = outcome;
   }
 
-  const rankedBy = new Set(ran.flatMap(({ plan }) => JSON.stringify(sizesOf(plan)))).size > 1 ? 'throughput' : 'time';
+  const rankedBy = new Set(numberJobs(ran.flatMap(({ plan }) => plan))).size > 1 ? 'throughput' : 'time';
   const scores = points.map((point) => {
     if ('refusal' in point || point.check?.verdict === 'different' || point.gbPerSecond === null) return 0;
     return rankedBy === 'time' ? 1 / point.medianMs : point.gbPerSecond;
@@ -63,6 +67,12 @@ export async function sweepKernel(rig: Rig, runs: Runs, kernel: Kernel): Promise
   if (run) return { sweep: { axes, points, best, rankedBy }, run };
   const { point, refusal } = points[0] as SweepPoint & { refusal: string };
   throw runs.program.block.mistake(['sweep'], `no point of the sweep runs. At ${describePoint(point)}: ${refusal}`);
+}
+
+/** For each plan, the place of the first that does the same job. -1 where there is no plan. */
+function numberJobs(plans: readonly (RunPlan | undefined)[]): number[] {
+  const sizes = plans.map((plan) => plan && sizesOf(plan));
+  return sizes.map((own) => sizes.findIndex((other) => own && other && isSameJob(own, other)));
 }
 
 class Sweeper implements Disposable {
@@ -110,17 +120,14 @@ class Sweeper implements Disposable {
   }
 
   async #jobOf(rig: Rig, run: Run, point: Point): Promise<Job> {
-    const sizes = JSON.stringify(sizesOf(run.plan));
-    if (this.#job?.sizes === sizes) return this.#job;
+    const sizes = sizesOf(run.plan);
+    if (this.#job && isSameJob(this.#job.sizes, sizes)) return this.#job;
     this[Symbol.dispose]();
     const { written } = this;
-    const isWritten = written && JSON.stringify(sizesOf(written.plan)) === sizes;
+    const isWritten = written && isSameJob(sizesOf(written.plan), sizes);
     const [label, first] = isWritten ? ['the kernel as written', written] : [describePoint(point), run];
     const counts = await measureBytes(rig, first.plan);
-    return (this.#job = {
-      sizes,
-      counts,
-      reference: await Reference.of(rig.device, label, first, this.runs.program.block),
-    });
+    const reference = await Reference.of(rig.device, label, first, this.runs.program.block);
+    return (this.#job = { sizes, counts, reference });
   }
 }

@@ -24,13 +24,17 @@ export class Reference implements Disposable {
     const against = this.label;
     const unchecked = (reason: string): OutputCheck => ({ against, verdict: 'unchecked', reason });
     const tolerance = this.block.get('tolerance');
-    const wanted = this.block.get('compare') ?? [...this.outputs.all.keys()];
-    const names = wanted.filter((name) => this.outputs.all.has(name) && outputs.all.has(name));
+    const names = this.#namesToCompare(outputs);
     if (names.length === 0) return unchecked('they have no output to compare');
+    // What a kernel does not write stays as it was, and that is its answer.
+    using untouched = names.every((name) => outputs.all.has(name))
+      ? undefined
+      : await Outputs.before(device, this.run.plan);
 
     let doubt;
     for (const name of names) {
-      const [expected, actual] = [this.outputs.all.get(name)!, outputs.all.get(name)!];
+      const expected = this.outputs.all.get(name)!;
+      const actual = outputs.all.get(name) ?? untouched!.all.get(name)!;
       if (!pairRuns(expected, actual)) {
         doubt ??= unchecked(`${name} has another size or type`);
         continue;
@@ -49,5 +53,15 @@ export class Reference implements Disposable {
 
   [Symbol.dispose](): void {
     this.outputs[Symbol.dispose]();
+  }
+
+  /** Unless the run block lists it, a binding that is gone from the other's shader was scratch memory, or is renamed. */
+  #namesToCompare({ all, plan }: Outputs): string[] {
+    const written = [...this.outputs.all.keys()];
+    const listed = this.block.get('compare');
+    if (listed) return listed.filter((name) => written.includes(name));
+    if (all.size === 0) return written;
+    const declared = new Set(plan.kernel.entry.shader.bindingsIn().map(({ name }) => name));
+    return written.filter((name) => declared.has(name));
   }
 }

@@ -8,6 +8,9 @@ import { problemIn } from '../support/problems.ts';
 
 const { bench, report, output } = await benchOn(await testDevice());
 
+const SQUARES = '@group(0) @binding(2) var<storage, read_write> squares: array<f32>;';
+const BOTH = 'dst[i] = src[i]; squares[i] = src[i] * src[i];';
+
 describe('variants', () => {
   async function check(first, second, yaml = 'threads: 256', type = 'f32') {
     const code = mapping(first, { name: 'a', type }) + mapping(second, { name: 'b', declare: false });
@@ -63,6 +66,27 @@ describe('variants', () => {
     });
   });
 
+  test.each([
+    ['array<mat2x2f>', 'dst[i][1].y', { index: [7], member: '[1].y' }],
+    ['Deep', 'dst.items[i].list[1].y', { index: [7], member: '.list[1].y' }],
+    ['Deep', 'dst.head[i % 8]', { index: [], member: '.head[7]' }],
+  ])('the first differing cell of %s is named as WGSL would: %s', async (type, cell, expected) => {
+    const code = `struct Item { list: array<vec2f, 2> } struct Deep { head: array<f32, 8>, items: array<Item> }
+      @group(0) @binding(0) var<storage, read_write> dst: ${type};
+      ${mapping(`${cell} = 1;`, { name: 'a', declare: false })}
+      ${mapping(`${cell} = select(1.0, 2.0, i % 8 == 7);`, { name: 'b', declare: false })}`;
+    const { checks } = await bench(withBlock('threads: 64\nvariants: [a, b]', code), { entry: 'b' });
+    expect(checks[0].difference).toMatchObject(expected);
+  });
+
+  test('one that leaves an output unwritten differs, unless that output is not compared', async () => {
+    const code = SQUARES + mapping(BOTH, { name: 'a' }) + mapping('dst[i] = src[i];', { name: 'b', declare: false });
+    const checkOf = async (yaml) =>
+      (await bench(withBlock(`threads: 64\nvariants: [a, b]\n${yaml}`, code), { entry: 'b' })).checks[0];
+    expect(await checkOf('')).toMatchObject({ verdict: 'different', difference: { buffer: 'squares', count: 64 } });
+    expect((await checkOf('compare: [dst]')).verdict).toBe('same');
+  });
+
   test('a variant with a dispatch of its own gets the inputs that were guessed for the first', async () => {
     const code =
       mapping('dst[i] = src[i];', { name: 'a' }) +
@@ -94,18 +118,29 @@ describe('an earlier run', () => {
     expect(wrong.checks[0].difference).toMatchObject({ index: [4095], count: 1 });
   });
 
+  test('differs once a store is lost, but not once a scratch buffer is gone', async () => {
+    const [before, after] = [SQUARES + mapping(BOTH), mapping('dst[i] = src[i];')];
+    expect((await against(before, SQUARES + after))[1].checks[0].verdict).toBe('different');
+    expect((await against(before, after))[1].checks[0].verdict).toBe('same');
+  });
+
   test('is not checked against on other inputs', async () => {
     const code = mapping('dst[i] = src[i];');
     expect((await against(code, withBlock('buffers: { src: { fill: 1 } }', code)))[1].checks).toEqual([]);
   });
 
   test('covers storage textures', async () => {
-    const paint = (colour) => `@group(0) @binding(0) var image: texture_storage_2d<rgba8unorm, write>;
+    const paint = (
+      colour,
+      format = 'rgba8unorm',
+    ) => `@group(0) @binding(0) var image: texture_storage_2d<${format}, write>;
       @compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) { textureStore(image, id.xy, vec4f(${colour})); }`;
     expect((await against(paint('0.4'), paint('0.404')))[1].checks[0].verdict).toBe('same');
     const { difference } = (await against(paint('0.4'), paint('select(0.4, 1.0, id.y == 3 && id.x == 7)')))[1]
       .checks[0];
     expect(difference).toMatchObject({ index: [3, 7], actual: '(255, 255, 255, 255)' });
+    const [plain, spotted] = ['0', '0, 0, f32(id.y == 3 && id.x == 7), 0'].map((it) => paint(it, 'rgba32float'));
+    expect((await against(plain, spotted))[1].checks[0].difference).toMatchObject({ index: [3, 7], member: '.z' });
   });
 });
 
@@ -152,6 +187,14 @@ buffers: { dst: { shape: [4, 16] } }`;
     );
     const job = jobOf(openShaders({ path: 'a.wgsl', text })[0]);
     expect(outcomes((await bench(job.source, job)).sweep)).toEqual(['same', 'different', 'refused']);
+  });
+
+  test('compares a point that binds fewer buffers', async () => {
+    const body = 'let x = src[i];\n#if STORES\ndst[i] = x;\n#endif\n';
+    const text = withBlock('defines: { STORES: true }\nsweep: { STORES: [false, true] }\nthreads: 64', mapping(body));
+    const job = jobOf(openShaders({ path: 'a.wgsl', text })[0]);
+    const { sweep } = await bench(job.source, job);
+    expect([outcomes(sweep), sweep.best, sweep.rankedBy]).toEqual([['different', 'same'], 1, 'time']);
   });
 
   test('in which nothing runs says why', async () => {

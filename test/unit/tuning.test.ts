@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { RunBlock } from '../../src/formats/run-block.ts';
+import { axesOf } from '../../src/formats/sweep.ts';
 import { compareTimes } from '../../src/measure/comparison.ts';
 import { checkRunBlock } from '../../src/plan/inspect.ts';
 import { chooseKernels, Program } from '../../src/plan/kernels.ts';
@@ -156,6 +158,15 @@ describe('a comparison', () => {
       'b has other values or another pitch',
     ]);
   });
+});
+
+test.each([
+  ['from: 0, to: 0.3, step: 0.1', [0, 0.1, 0.2, 0.3]],
+  ['from: -0.3, to: 0, step: 0.1', [-0.3, -0.2, -0.1, 0]],
+  ['from: -2.09, to: 0.01, step: 0.7', [-2.09, -1.39, -0.69, 0.01]],
+  ['from: 0.1, to: 0.9, times: 3', [0.1, 0.3, 0.9]],
+])('a sweep %s reaches its end, with no rounding error', (range, values) => {
+  expect(axesOf(new RunBlock(withBlock(`sweep: { K: { ${range} } }`)))).toEqual([{ name: 'K', values }]);
 });
 
 test('a sweep is laid out with its last varied axis across', () => {
