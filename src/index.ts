@@ -8,6 +8,7 @@ export { type Grid, Kernel, type KernelArgument, type KernelArguments, type Kern
 export * from './layout/builtins.ts';
 export {
   AddressError,
+  ArgumentError,
   GpuMemoryError,
   LayoutError,
   MisalignedError,
@@ -22,7 +23,6 @@ export type { AtomicType, ElementType, ScalarType, SequenceType, StructType, Val
 export type { Access, AllocationOptions } from './memory/allocation.ts';
 export { DevicePtr, type RawPointer } from './memory/device-ptr.ts';
 export {
-  ArgumentError,
   CapacityError,
   DifferentAllocationsError,
   DoubleFreeError,

@@ -3,9 +3,9 @@ import { copyBox } from '../device/copy-box.ts';
 import { streamOf } from '../device/stream.ts';
 import { download, pack } from '../device/transfer.ts';
 import { roundUp } from '../layout/arithmetic.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { type ElementType, strideOf } from '../layout/types.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { DeviceMemory, onDevice, onHost } from '../memory/memory.ts';
 import { elementTypeOf, type Operand, operand, pitchesAs, requireUsable, type Source } from './operands.ts';
 

@@ -1,7 +1,7 @@
 import type { Box } from '../device/box.ts';
 import { limitsOf } from '../device/limits.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Numeric } from './expression/arithmetic.ts';
 import { type Expression, expression, type Parameter } from './expression/expression.ts';

@@ -3,11 +3,11 @@ import { type Box, type BufferPlacement, bytesOf, isPacked, packed } from '../de
 import type { Work } from '../device/commands.ts';
 import type { Word } from '../device/scalars.ts';
 import { copyOnHost, type HostPlacement, pack } from '../device/transfer.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { scalar, type ScalarType } from '../layout/types.ts';
 import { checkScalar } from '../layout/values.ts';
 import { type Access, type DeviceAllocation, schedule } from '../memory/allocation.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { type AnyHostMemory, DeviceMemory, onHost, requireAligned } from '../memory/memory.ts';
 import { requireSameType } from '../memory/refs.ts';
 import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';

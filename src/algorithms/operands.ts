@@ -1,11 +1,12 @@
 import { type Box, packed } from '../device/box.ts';
 import { product } from '../layout/arithmetic.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, scalar, type ScalarName, strideOf } from '../layout/types.ts';
 import { leavesOf } from '../layout/values.ts';
 import type { Access } from '../memory/allocation.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
-import { ArgumentError, NullPointerError } from '../memory/errors.ts';
+import { NullPointerError } from '../memory/errors.ts';
 import { type AnyDeviceMemory, type AnyHostMemory, DeviceMemory, HostMemory } from '../memory/memory.ts';
 import { boxOf, Pointer } from '../memory/pointer.ts';
 import { requireSameType } from '../memory/refs.ts';

@@ -1,4 +1,4 @@
-import { ArgumentError } from '../memory/errors.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { Numeric } from './expression/arithmetic.ts';
 import { type Expression, expression } from './expression/expression.ts';
 

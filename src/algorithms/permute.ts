@@ -1,9 +1,8 @@
 import { bytesOf, isPacked } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
 import { apart, asRun, snapshot } from '../device/copy-box.ts';
-import { OutOfBoundsError } from '../layout/errors.ts';
+import { ArgumentError, OutOfBoundsError } from '../layout/errors.ts';
 import type { ScalarType } from '../layout/types.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { requireSameType } from '../memory/refs.ts';
 import { type Direction, permute } from './kernels/permute.ts';
 import { arrayOf, Call, type Column, type NumberType, placeOf, store } from './numbers.ts';

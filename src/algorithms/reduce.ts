@@ -3,7 +3,7 @@ import type { Commands } from '../device/commands.ts';
 import { copyBox } from '../device/copy-box.ts';
 import { uniformOf } from '../device/scalars.ts';
 import type { Address } from '../device/windows.ts';
-import { ArgumentError } from '../memory/errors.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { bitcast, NARROW } from './expression/arithmetic.ts';
 import { Formula, type Inputs } from './formula.ts';
 import { reduceBox } from './kernels/reduce.ts';

@@ -1,7 +1,7 @@
 import { type Box, bytesOf, collapse, forEachOffset, type Placement, spanOf } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
 import { asRun } from '../device/copy-box.ts';
-import { ArgumentError } from '../memory/errors.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { Numeric } from './expression/arithmetic.ts';
 import { sortWords } from './kernels/sort.ts';
 import { arrayOf, Call, type Column, type NumberArray, type NumberType, placeOf, store } from './numbers.ts';

@@ -1,9 +1,9 @@
 import { bytesOf } from '../device/box.ts';
 import { snapshot } from '../device/copy-box.ts';
 import { copyOnHost } from '../device/transfer.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
 import { schedule } from '../memory/allocation.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { DeviceMemory, onDevice, onHost } from '../memory/memory.ts';
 import { boxOf } from '../memory/pointer.ts';
 import { transposeBox } from './kernels/transpose.ts';

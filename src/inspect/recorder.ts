@@ -1,11 +1,11 @@
 import { product } from '../layout/arithmetic.ts';
 import { u8 } from '../layout/builtins.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { Layout } from '../layout/layout.ts';
 import { strideOf } from '../layout/types.ts';
 import { formatValue } from '../layout/value-text.ts';
 import { readValue } from '../layout/values.ts';
 import { type Allocation, DeviceAllocation, type HostAllocation } from '../memory/allocation.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import type {
   AllocationReport,
   BlockId,

@@ -1,11 +1,11 @@
 import { elementTypeOf } from '../algorithms/operands.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { Layout } from '../layout/layout.ts';
 import { DataPitches } from '../layout/pitches.ts';
 import type { ElementType } from '../layout/types.ts';
 import { formatValue } from '../layout/value-text.ts';
 import type { Access, Allocation } from '../memory/allocation.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
-import { ArgumentError } from '../memory/errors.ts';
 import { LocalMemory } from '../memory/local-memory.ts';
 import { HostMemory } from '../memory/memory.ts';
 import { type AnyPointer, Pointer } from '../memory/pointer.ts';

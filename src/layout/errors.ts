@@ -8,6 +8,11 @@ export class LayoutError extends GpuMemoryError {
   override readonly name = 'LayoutError';
 }
 
+/** Arguments that do not fit the call or each other: in type, shape, device or size. */
+export class ArgumentError extends GpuMemoryError {
+  override readonly name = 'ArgumentError';
+}
+
 /** A use of memory that C++ leaves undefined. Where there is an allocation, it says which, and the byte offset in it. */
 export class AddressError extends GpuMemoryError {
   override readonly name: string = 'AddressError';

@@ -4,11 +4,10 @@ import { limitsOf } from '../device/limits.ts';
 import { checked } from '../device/scope.ts';
 import { type Stream, streamOf, type Work } from '../device/stream.ts';
 import { KiB, roundDown, roundUp } from '../layout/arithmetic.ts';
-import { OutOfBoundsError } from '../layout/errors.ts';
+import { ArgumentError, OutOfBoundsError } from '../layout/errors.ts';
 import { type ElementType, strideOf, type Value } from '../layout/types.ts';
 import { leavesOf, writeValue } from '../layout/values.ts';
 import {
-  ArgumentError,
   DoubleFreeError,
   fault,
   InvalidFreeError,

@@ -40,11 +40,6 @@ export class OutOfMemoryError extends GpuMemoryError {
   override readonly name = 'OutOfMemoryError';
 }
 
-/** Arguments that do not fit the call or each other: in type, shape, device or size. */
-export class ArgumentError extends GpuMemoryError {
-  override readonly name = 'ArgumentError';
-}
-
 /** An error that says where it happened, in its message and in its fields. */
 export function fault(
   Kind: new (message: string) => AddressError,

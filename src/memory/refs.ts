@@ -1,4 +1,5 @@
 import { copyBox } from '../device/copy-box.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { type ElementType, sameType, type Value } from '../layout/types.ts';
 import { readValue, writeValue } from '../layout/values.ts';
 import {
@@ -9,7 +10,6 @@ import {
   patchOf,
   schedule,
 } from './allocation.ts';
-import { ArgumentError } from './errors.ts';
 
 /** One element of some memory. */
 export abstract class Ref<

@@ -9,7 +9,7 @@ import { compileModule, compilePipeline } from '../kernel/compile.ts';
 import type { DescribedLaunch } from '../kernel/launch/describe.ts';
 import { FAULT } from '../kernel/launch/source.ts';
 import { sum } from '../layout/arithmetic.ts';
-import { ArgumentError } from '../memory/errors.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { BenchResult, BufferReport } from '../protocol/results.ts';
 import { countBytes } from '../trace/bytes.ts';
 import { sizeOf } from '../trace/target.ts';

@@ -6,7 +6,7 @@ import { submit } from '../device/submit.ts';
 import { slotBytes } from '../kernel/bench/inputs.ts';
 import type { Copies } from '../kernel/bench/time.ts';
 import type { DescribedLaunch } from '../kernel/launch/describe.ts';
-import { ArgumentError } from '../memory/errors.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import { bindable } from '../trace/scratch.ts';
 import { sizeOf } from '../trace/target.ts';
 import type { Usage } from '../wgsl/usage.ts';

@@ -1,6 +1,5 @@
 import { evalConstExpr, type ExpressionElem, type FunctionCallExpression, type TypeContext } from 'wesl/core';
-import type { Span } from '../../layout/errors.ts';
-import { ArgumentError } from '../../memory/errors.ts';
+import { ArgumentError, type Span } from '../../layout/errors.ts';
 import { resolveNames } from '../../wgsl/names.ts';
 import { calleeOf, parse } from '../../wgsl/syntax.ts';
 import {

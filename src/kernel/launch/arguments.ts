@@ -1,10 +1,10 @@
 import { roundDown, roundUp } from '../../layout/arithmetic.ts';
-import { OutOfBoundsError } from '../../layout/errors.ts';
+import { ArgumentError, OutOfBoundsError } from '../../layout/errors.ts';
 import { DataPitches } from '../../layout/pitches.ts';
 import { type ElementType, strideOf } from '../../layout/types.ts';
 import { type Access, patchOf } from '../../memory/allocation.ts';
 import { DevicePtr } from '../../memory/device-ptr.ts';
-import { ArgumentError, CapacityError, fault, NullPointerError } from '../../memory/errors.ts';
+import { CapacityError, fault, NullPointerError } from '../../memory/errors.ts';
 import { LocalMemory } from '../../memory/local-memory.ts';
 import { type AnyDeviceMemory, DeviceMemory, requireAligned } from '../../memory/memory.ts';
 import type { DeviceRef } from '../../memory/refs.ts';

@@ -1,9 +1,8 @@
 import { Arena } from '../../device/arena.ts';
 import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
 import { streamOf } from '../../device/stream.ts';
-import type { Span } from '../../layout/errors.ts';
+import { ArgumentError, type Span } from '../../layout/errors.ts';
 import type { LayoutData } from '../../layout/layout.ts';
-import { ArgumentError } from '../../memory/errors.ts';
 import type { Overrides } from '../../wgsl/constants.ts';
 import { type Binding, type EntryPoint, Shader } from '../../wgsl/shader.ts';
 import type { Range } from './bindings.ts';

@@ -1,6 +1,6 @@
 // WGSL that moves typed values to and from raw words, at the offsets that the host's types give.
+import { ArgumentError } from '../../layout/errors.ts';
 import type { ElementType, ScalarType, StructType } from '../../layout/types.ts';
-import { ArgumentError } from '../../memory/errors.ts';
 
 /** Raw words: WGSL to read the word that holds a byte offset, and to write it whole or some of its bits. */
 export interface Words {
