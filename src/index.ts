@@ -4,7 +4,8 @@
 export * from './algorithms/index.ts';
 export { requestFullDevice } from './device/request.ts';
 export { DeviceError } from './device/scope.ts';
-export { type Grid, Kernel, type KernelArgument, type KernelArguments, type KernelOptions } from './kernel/launch.ts';
+export { Kernel, type KernelArgument, type KernelArguments, type KernelOptions } from './kernel/launch.ts';
+export type { Grid } from './kernel/launch/grid.ts';
 export * from './layout/builtins.ts';
 export {
   AddressError,

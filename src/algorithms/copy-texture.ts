@@ -4,6 +4,7 @@ import { streamOf } from '../device/stream.ts';
 import { download, pack } from '../device/transfer.ts';
 import { roundUp } from '../layout/arithmetic.ts';
 import { ArgumentError } from '../layout/errors.ts';
+import { requireOptions } from '../layout/given.ts';
 import { type ElementType, strideOf } from '../layout/types.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
 import { DeviceMemory, onDevice, onHost } from '../memory/memory.ts';
@@ -21,7 +22,8 @@ export interface TextureRegion {
 
 export type TextureOperand = GPUTexture | TextureRegion;
 
-export const isTexture = (value: object): value is TextureOperand => 'texture' in value || 'mipLevelCount' in value;
+export const isTexture = (value: unknown): value is TextureOperand =>
+  typeof value === 'object' && value !== null && ('texture' in value || 'mipLevelCount' in value);
 
 /** WebGPU copies between buffers and textures only in rows this far apart. */
 const ROW_ALIGNMENT = 256;
@@ -68,7 +70,10 @@ export async function copyTexture(
   other: Source<ElementType>,
 ): Promise<void> {
   const region = 'texture' in given ? given : { texture: given };
+  requireOptions('a region of a texture', region, ['texture', 'device', 'mipLevel', 'origin', 'size']);
   const { texture, mipLevel = 0, origin = {} } = region;
+  requireOptions("a texture's origin", origin, ['x', 'y', 'z']);
+  requireOptions("a texture's size", region.size, ['width', 'height', 'depth']);
   const [depth, height, width] = extentOf(region);
   const texel = texelBytes(texture.format);
   const type = elementTypeOf([other]);

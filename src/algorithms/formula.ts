@@ -1,6 +1,7 @@
 import type { Box } from '../device/box.ts';
 import { limitsOf } from '../device/limits.ts';
 import { ArgumentError } from '../layout/errors.ts';
+import { describeGiven, isPlainObject } from '../layout/given.ts';
 import type { DeviceAllocation } from '../memory/allocation.ts';
 import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Numeric } from './expression/arithmetic.ts';
@@ -29,6 +30,11 @@ export class Formula {
     count?: number,
     destination?: Destination<NumberType>,
   ) {
+    if (!isPlainObject(inputs)) {
+      throw new ArgumentError(
+        `${call.algorithm} takes its inputs by name, as in { x, y }, not ${describeGiven(inputs)}`,
+      );
+    }
     const arrays: string[] = [];
     const scalars: string[] = [];
     for (const name of Object.keys(inputs)) {

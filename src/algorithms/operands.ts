@@ -1,6 +1,7 @@
 import { type Box, packed } from '../device/box.ts';
 import { product } from '../layout/arithmetic.ts';
 import { ArgumentError } from '../layout/errors.ts';
+import { describeGiven } from '../layout/given.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, scalar, type ScalarName, strideOf } from '../layout/types.ts';
 import { leavesOf } from '../layout/values.ts';
@@ -35,7 +36,8 @@ const ARRAY_SCALARS: Partial<Record<string, ScalarName>> = {
   BigUint64Array: 'u64',
 };
 
-const scalarOf = (array: HostArray): ScalarName | undefined => ARRAY_SCALARS[(array as Uint8Array)[Symbol.toStringTag]];
+const scalarOf = (array: HostArray): ScalarName | undefined =>
+  ARRAY_SCALARS[(array as Uint8Array)?.[Symbol.toStringTag]];
 
 /** The element type that some operands share. Raw bytes alone are u8. */
 export function elementTypeOf(sources: readonly Source<ElementType>[]): ElementType {
@@ -45,6 +47,9 @@ export function elementTypeOf(sources: readonly Source<ElementType>[]): ElementT
 
 /** One operand as memory with a shape: its first `count` elements, or all that it has. */
 export function operand(source: Source<ElementType>, type: ElementType, count?: number): Operand {
+  if (count !== undefined && !(Number.isInteger(count) && count >= 0)) {
+    throw new ArgumentError(`a count is a whole number of elements, not ${describeGiven(count)}`);
+  }
   if (source instanceof DevicePtr) return new DeviceMemory(source, type, [count ?? source.remaining]);
   if (source instanceof Pointer) {
     if (!source.allocation) throw new NullPointerError('a Pointer with no storage cannot be an operand');
@@ -54,7 +59,8 @@ export function operand(source: Source<ElementType>, type: ElementType, count?: 
     throw new ArgumentError(`cannot take ${count} elements of shape [${source.shape.join(', ')}]; use a region`);
   }
   if (!ArrayBuffer.isView(source) && !(source instanceof ArrayBuffer)) {
-    throw new ArgumentError('an operand must be a DevicePtr, a HostMemory, a DeviceMemory or a typed array');
+    const wanted = 'a DevicePtr, a HostMemory, a DeviceMemory or a typed array';
+    throw new ArgumentError(`an operand must be ${wanted}, not ${describeGiven(source)}`);
   }
   const held = scalarOf(source);
   if (held && [...leavesOf(type)].some((leaf) => leaf.type.name !== held)) {

@@ -4,6 +4,7 @@ import { copyBox } from '../device/copy-box.ts';
 import { uniformOf } from '../device/scalars.ts';
 import type { Address } from '../device/windows.ts';
 import { ArgumentError } from '../layout/errors.ts';
+import { requireOptions } from '../layout/given.ts';
 import { bitcast, NARROW } from './expression/arithmetic.ts';
 import { Formula, type Inputs } from './formula.ts';
 import { reduceBox } from './kernels/reduce.ts';
@@ -19,6 +20,8 @@ export interface FoldOptions<T extends NumberType = NumberType> {
   /** How many elements of flat operands to use, if not all. */
   readonly count?: number;
 }
+
+export const FOLD_OPTIONS = ['operator', 'initial', 'count'] as const;
 
 /** With `into`, the result goes to the first element there, and nothing waits for it. */
 export type ReduceInto<T extends NumberType = NumberType> = FoldOptions<T> & { readonly into: Destination<T> };
@@ -42,6 +45,7 @@ export function transformReduce(
 }
 
 async function fold(call: Call, text: string, inputs: Inputs, options: Partial<ReduceInto>): Promise<number | void> {
+  requireOptions(call.algorithm, options, [...FOLD_OPTIONS, 'into']);
   const formula = new Formula(call, text, inputs, options.count);
   const { box } = formula;
   const { type } = formula.expression;

@@ -1,13 +1,14 @@
 import { bytesOf, isPacked } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
 import { asRun, snapshot } from '../device/copy-box.ts';
+import { requireOptions } from '../layout/given.ts';
 import { requireSameType } from '../memory/refs.ts';
 import type { ScanKind } from './kernels/scan-source.ts';
 import { hasRoomForVectors, scanWords } from './kernels/scan.ts';
 import { arrayOf, Call, type Column, type NumberType, placeOf, store } from './numbers.ts';
 import type { Destination, Source } from './operands.ts';
 import { monoidOf } from './operators.ts';
-import type { FoldOptions } from './reduce.ts';
+import { FOLD_OPTIONS, type FoldOptions } from './reduce.ts';
 
 /** Sets each element to the combination of the source's up to and with its own, x fastest. The two may overlap. */
 export function inclusiveScan<T extends NumberType>(
@@ -34,6 +35,7 @@ async function scan(
   options: FoldOptions,
 ): Promise<void> {
   const call = new Call(`${kind}Scan`);
+  requireOptions(call.algorithm, options, FOLD_OPTIONS);
   const [box, columns] = call.columns([destination, source], 1, options.count);
   const [to, from] = columns as [Column, Column];
   requireSameType(to.memory.type, from.memory.type);

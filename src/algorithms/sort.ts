@@ -2,6 +2,7 @@ import { type Box, bytesOf, collapse, forEachOffset, type Placement, spanOf } fr
 import type { Commands } from '../device/commands.ts';
 import { asRun } from '../device/copy-box.ts';
 import { ArgumentError } from '../layout/errors.ts';
+import { requireOptions } from '../layout/given.ts';
 import type { Numeric } from './expression/arithmetic.ts';
 import { sortWords } from './kernels/sort.ts';
 import { arrayOf, Call, type Column, type NumberArray, type NumberType, placeOf, store } from './numbers.ts';
@@ -19,10 +20,9 @@ export interface SortOptions {
  * Sorts in place, x fastest, and keeps equal keys in their order. Floats follow IEEE 754's total order:
  * -0 comes before 0, and a NaN beyond the infinity of its sign.
  */
-export async function sort(
-  keys: Destination<NumberType>,
-  { values, descending = false, count }: SortOptions = {},
-): Promise<void> {
+export async function sort(keys: Destination<NumberType>, options: SortOptions = {}): Promise<void> {
+  requireOptions('sort', options, ['values', 'descending', 'count']);
+  const { values, descending = false, count } = options;
   const call = new Call('sort');
   const [box, columns] = call.columns(values ? [keys, values] : [keys], 2, count);
   const [first, second] = columns as [Column, Column?];

@@ -1,4 +1,5 @@
 import { bytesOf } from '../device/box.ts';
+import { requireOptions } from '../layout/given.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
 import { requireSameType } from '../memory/refs.ts';
 import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
@@ -44,10 +45,12 @@ export interface SequenceOptions<T extends NumberType> {
 /** Sets element `i`, counted x fastest, to `start + i * step`. Integers wrap. */
 export async function sequence<T extends NumberType>(
   destination: Destination<T>,
-  { start = 0, step = 1, count }: SequenceOptions<NoInfer<T>> = {},
+  options: SequenceOptions<NoInfer<T>> = {},
 ): Promise<void> {
-  const text = `start + ${numericOf(elementTypeOf([destination]), 'sequence')}(i) * stride`;
-  return assign(new Call('sequence'), destination, text, { start: asInput(start), stride: asInput(step) }, count);
+  requireOptions('sequence', options, ['start', 'step', 'count']);
+  const { start = 0, step = 1, count } = options;
+  const text = `start + ${numericOf(elementTypeOf([destination]), 'sequence')}(i) * step`;
+  return assign(new Call('sequence'), destination, text, { start: asInput(start), step: asInput(step) }, count);
 }
 
 /** Among inputs, a bare pointer would be an array. */

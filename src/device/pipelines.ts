@@ -9,12 +9,16 @@ export interface Program {
   readonly layout: GPUBindGroupLayout;
 }
 
+/** Each new expression is another kernel, and a program may build its expressions from changing numbers. */
+const MAX_PROGRAMS = 1000;
+
 const programs = perDevice(() => new Map<string, Program>());
 
 /** Compiles once for each device and `name`, which must therefore tell apart every text that `source` can give. */
 export function program(device: GPUDevice, name: string, source: () => string): Program {
   let found = programs(device).get(name);
   if (!found) {
+    if (programs(device).size >= MAX_PROGRAMS) forgetPrograms(device);
     const module = device.createShaderModule({ label: name, code: source() });
     const pipeline = device.createComputePipeline({ label: name, layout: 'auto', compute: { module } });
     found = { pipeline, layout: pipeline.getBindGroupLayout(0) };

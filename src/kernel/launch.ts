@@ -1,13 +1,13 @@
 import type { Commands } from '../device/commands.ts';
-import { limitsOf } from '../device/limits.ts';
 import { streamOf } from '../device/stream.ts';
-import { ceilDiv, sum } from '../layout/arithmetic.ts';
+import { sum } from '../layout/arithmetic.ts';
 import { ArgumentError, SourceError } from '../layout/errors.ts';
+import { describeGiven, requireOptions } from '../layout/given.ts';
 import type { DataPitches } from '../layout/pitches.ts';
 import type { ElementType } from '../layout/types.ts';
 import { type Access, schedule } from '../memory/allocation.ts';
 import type { DevicePtr } from '../memory/device-ptr.ts';
-import type { LocalMemory } from '../memory/local-memory.ts';
+import type { AnyLocalMemory } from '../memory/local-memory.ts';
 import type { AnyDeviceMemory } from '../memory/memory.ts';
 import type { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Overrides } from '../wgsl/constants.ts';
@@ -17,6 +17,7 @@ import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
 import { bind, cluster, needsScratch, plainRange, type Range, requireNoAliases } from './launch/bindings.ts';
 import { type Call, encodeParams, link, NO_FAULT, throwFault } from './launch/call.ts';
 import { describe, type DescribedLaunch } from './launch/describe.ts';
+import { type Grid, workgroupsOf } from './launch/grid.ts';
 import { canFault, inOwnSource, undeclaredNames } from './launch/source.ts';
 
 export interface KernelOptions {
@@ -25,20 +26,19 @@ export interface KernelOptions {
   readonly overrides?: Overrides;
 }
 
-type Size = number | readonly [x: number, y?: number, z?: number];
-
-/** `threads` is rounded up to whole workgroups. */
-export type Grid = { readonly workgroups: Size } | { readonly threads: Size };
-
 export type KernelArgument =
   | DevicePtr<ElementType, Access>
   | AnyDeviceMemory
   | DataPitches
-  | LocalMemory<ElementType, number, Access>
+  | AnyLocalMemory
   | ScalarOrPointer
   | GPUBindingResource;
 
 export type KernelArguments = Readonly<Record<string, KernelArgument>>;
+
+/** One of WebGPU's own objects, or a range of a buffer. A typed array has a `buffer` too. */
+const isResource = (value: unknown): value is GPUBindingResource =>
+  typeof value === 'object' && value !== null && !ArrayBuffer.isView(value) && ('label' in value || 'buffer' in value);
 
 /** The kernel as compiled for one set of argument types and one way of sharing bindings. */
 interface Variant {
@@ -68,8 +68,11 @@ export class Kernel {
   constructor(
     readonly device: GPUDevice,
     readonly source: string,
-    { entry, overrides = {} }: KernelOptions = {},
+    options: KernelOptions = {},
   ) {
+    if (typeof source !== 'string') throw new ArgumentError('a Kernel takes a device, and then a string of WGSL');
+    requireOptions('a Kernel', options, ['entry', 'overrides']);
+    const { entry, overrides = {} } = options;
     const shader = new Shader(source);
     if (shader.syntaxErrors.length > 0) throw new SourceError(shader.syntaxErrors);
     const [found, another] = shader.entryPoints.filter(({ name }) => entry === undefined || name === entry);
@@ -154,7 +157,7 @@ export class Kernel {
 
   #resolve(grid: Grid, values: KernelArguments): Call {
     const { device } = this;
-    const workgroups = this.#workgroups(grid);
+    const workgroups = workgroupsOf(device, grid, this.workgroupSize);
     const names = Object.keys(values).filter((name) => !this.#declared.has(name));
     const args = names.map((name) => this.#readArgument(name, values[name]));
     const clusters = cluster(
@@ -185,33 +188,16 @@ export class Kernel {
       throw new ArgumentError(`kernel ${this.#entry.name} needs an argument for binding ${binding.name}`);
     const memory = asMemory(binding.name, value);
     if (memory && binding.kind === 'buffer') return plainRange(this.device, binding, memory);
-    if (typeof value === 'object' && ('label' in value || 'buffer' in value)) return value;
-    throw new ArgumentError(
-      `binding ${binding.name} takes ${binding.kind === 'buffer' ? 'device memory or a GPUBuffer' : 'a texture or sampler'}`,
-    );
-  }
-
-  #workgroups(grid: Grid): [number, number, number] {
-    const size = ['threads' in grid ? grid.threads : grid.workgroups].flat();
-    const limit = limitsOf(this.device).workgroupsPerAxis;
-    return this.workgroupSize.map((threads, axis) => {
-      const given = size[axis] ?? 1;
-      const count = 'threads' in grid ? ceilDiv(given, threads) : given;
-      if (Number.isInteger(given) && given >= 0 && count <= limit) return count;
-      throw new ArgumentError(
-        `a grid of [${size.join(', ')}] must be whole numbers, and at most ${limit} workgroups on an axis`,
-      );
-    }) as [number, number, number];
+    if (isResource(value)) return value;
+    const wanted = binding.kind === 'buffer' ? 'device memory or a GPUBuffer' : 'a texture or sampler';
+    throw new ArgumentError(`binding ${binding.name} takes ${wanted}, not ${describeGiven(value)}`);
   }
 
   #variant(key: string, call: Call): Variant {
     let variant = this.#variants.get(key);
     if (!variant) {
       const { name: label } = this.#entry;
-      const module = this.device.createShaderModule({
-        label,
-        code: link(call).text,
-      });
+      const module = this.device.createShaderModule({ label, code: link(call).text });
       const pipeline = this.device.createComputePipeline({
         label,
         layout: 'auto',

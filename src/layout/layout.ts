@@ -1,6 +1,7 @@
 import { product } from './arithmetic.ts';
 import { LayoutError, MisalignedError, OutOfBoundsError } from './errors.ts';
-import { DataPitches, type Extents, type PitchOptions } from './pitches.ts';
+import { describeGiven } from './given.ts';
+import { DataPitches, type Extents, type PitchOptions, requireShape } from './pitches.ts';
 import type { ElementType } from './types.ts';
 
 /** For those who think x first. An axis left out is 0. */
@@ -34,7 +35,7 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
   constructor(
     readonly type: T,
     shape: Extents<D>,
-    options: PitchOptions = {},
+    options?: PitchOptions,
   ) {
     this.pitches = DataPitches.fromExtents(type, shape, options);
     this.shape = Object.freeze([...shape]) as Extents<D>;
@@ -93,6 +94,9 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
 
   /** A coordinate in either form as an index array, slowest dimension first. */
   indexOf(coordinate: Coordinate<D>): Extents<D> {
+    if (!isCoordinate(coordinate)) {
+      throw new LayoutError(`a coordinate is a list such as [y, x], or { x, y, z }, not ${describeGiven(coordinate)}`);
+    }
     if ('length' in coordinate) return coordinate;
     const { x = 0, y = 0, z = 0 } = coordinate;
     const index = [z, y, x];
@@ -149,8 +153,10 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
 
   /** A box inside this layout. It keeps the pitches, and starts `offset` bytes in. */
   region(origin: Coordinate<D>, shape: Extents<D>): { layout: Layout<T, D>; offset: number } {
+    requireShape(shape);
     const start = this.indexOf(origin);
-    const offset = this.pitches.offsetOf(start);
+    // An empty region may start past the last row, and then stands at the end.
+    const offset = Math.min(this.pitches.offsetOf(start), this.minBytes);
     const fits = (at: number, axis: number): boolean => isIndex(at, this.shape[axis]! - shape[axis]! + 1);
     if (shape.length !== this.dim || !start.every(fits)) {
       throw new OutOfBoundsError(
@@ -177,5 +183,11 @@ export class Layout<T extends ElementType = ElementType, D extends number = numb
     return new OutOfBoundsError(`index [${index.join(', ')}] is out of bounds for shape [${this.shape.join(', ')}]`);
   }
 }
+
+/** Under other names, as in `{ row, column }`, every axis would read as 0. */
+const isCoordinate = (value: unknown): boolean =>
+  typeof value === 'object' &&
+  value !== null &&
+  ('length' in value || 'x' in value || 'y' in value || 'z' in value || Object.keys(value).length === 0);
 
 const isIndex = (value: number, length: number): boolean => Number.isInteger(value) && value >= 0 && value < length;

@@ -1,5 +1,6 @@
 import { roundUp } from './arithmetic.ts';
 import { LayoutError, OutOfBoundsError } from './errors.ts';
+import { describeGiven, requireOptions } from './given.ts';
 import { type ElementType, requireFixedSize, strideOf } from './types.ts';
 
 /** One number for each of `D` dimensions, slowest first. (The tuple makes TypeScript infer `D` from a literal.) */
@@ -16,6 +17,8 @@ export interface PitchOptions {
   readonly align?: number;
 }
 
+export const PITCH_OPTIONS = ['pitch', 'align'] as const;
+
 /** Shapes have no more dimensions than NumPy's. */
 export const MAX_DIMENSIONS = 64;
 
@@ -28,6 +31,7 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
     readonly type: T,
     pitches: Extents<D> | D = 1 as D,
   ) {
+    requireDimensions(typeof pitches === 'number' ? pitches : pitches.length);
     const values = typeof pitches === 'number' ? Array<number>(pitches).fill(0) : [...pitches];
     requireWholeNumbers(values, 'a pitch');
     this.#pitches = Object.freeze(values) as Extents<D>;
@@ -36,15 +40,14 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
   static fromExtents<T extends ElementType, D extends number>(
     type: T,
     extents: Extents<D>,
-    { pitch = [], align }: PitchOptions = {},
+    options?: PitchOptions,
   ): DataPitches<T, D> {
     requireFixedSize(type, 'an element');
-    requireWholeNumbers(extents, 'an extent');
+    requireShape(extents);
+    requireOptions('a layout', options, PITCH_OPTIONS);
+    const { pitch = [], align } = options ?? {};
     const given = typeof pitch === 'object' ? [...pitch] : [pitch];
     requireWholeNumbers(given, 'a pitch');
-    if (extents.length < 1 || extents.length > MAX_DIMENSIONS) {
-      throw new LayoutError(`a shape has 1 to ${MAX_DIMENSIONS} dimensions, not ${extents.length}`);
-    }
     if (given.length >= extents.length) {
       const allowed = ['no pitch: it has no rows', 'one pitch'][extents.length - 1];
       throw new LayoutError(`a ${extents.length}D shape takes ${allowed ?? `at most ${extents.length - 1} pitches`}`);
@@ -77,7 +80,7 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
 
   /** The pitch of one dimension. As with arrays, -1 is the last: the element's stride. */
   at(axis: number): number {
-    const pitch = this.#pitches.at(axis);
+    const pitch = Number.isInteger(axis) ? this.#pitches.at(axis) : undefined;
     if (pitch === undefined) throw new OutOfBoundsError(`axis ${axis} is out of bounds in ${this.dim()} dimensions`);
     return pitch;
   }
@@ -91,6 +94,19 @@ export class DataPitches<T extends ElementType = ElementType, D extends number =
     for (let axis = 0; axis < index.length; axis++) offset += index[axis]! * this.#pitches[axis]!;
     return offset;
   }
+}
+
+export function requireShape(extents: readonly number[]): void {
+  if (typeof extents?.length !== 'number') {
+    throw new LayoutError(`a shape is a list of extents, as in [480, 640], not ${describeGiven(extents)}`);
+  }
+  requireDimensions(extents.length);
+  requireWholeNumbers(extents, 'an extent');
+}
+
+function requireDimensions(count: number): void {
+  if (Number.isInteger(count) && count >= 1 && count <= MAX_DIMENSIONS) return;
+  throw new LayoutError(`a shape has 1 to ${MAX_DIMENSIONS} dimensions, not ${count}`);
 }
 
 function requireWholeNumbers(values: readonly number[], role: string): void {

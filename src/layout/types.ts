@@ -1,5 +1,6 @@
 import { isPowerOfTwo, roundUp } from './arithmetic.ts';
 import { LayoutError } from './errors.ts';
+import { describeGiven } from './given.ts';
 
 declare const value: unique symbol;
 
@@ -149,6 +150,7 @@ export function runtimeArrayOf(type: ElementType): { element: ElementType; offse
 }
 
 export function requireFixedSize(type: ElementType, role: string): void {
+  if (!type?.kind) throw new LayoutError(`${role} needs a type such as f32 or vec4f, not ${describeGiven(type)}`);
   if (runtimeArrayOf(type)) throw new LayoutError(`${role} needs a fixed size, but ${type.name} is runtime-sized`);
 }
 

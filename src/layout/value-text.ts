@@ -1,13 +1,10 @@
 // Values as people read and type them.
-import { f16round } from '@petamoriken/float16';
 import { ValueError } from './errors.ts';
 import type { ElementType, ScalarType } from './types.ts';
-import { checkScalar, isFloat } from './values.ts';
+import { checkScalar, isFloat, ROUNDINGS } from './values.ts';
 
 /** A list is cut short after this many items. */
 const MAX_ITEMS = 16;
-
-const ROUNDINGS: Partial<Record<string, (value: number) => number>> = { f32: Math.fround, f16: f16round };
 
 /** The shortest text that reads back as the same scalar: an f32 of 0.1 is "0.1". */
 export function formatScalar(type: ScalarType, value: number | bigint): string {
@@ -46,7 +43,7 @@ export function parseScalar(type: ScalarType, text: string): number | bigint {
     throw new ValueError(`${JSON.stringify(text)} is not a number${hint}`);
   }
   const value = (sign === '-' ? -1 : 1) * (special ?? Number(whole ?? decimal));
-  if (special === undefined && !Number.isFinite((ROUNDINGS[type.name] ?? Number)(value))) {
+  if (special === undefined && !Number.isFinite(value)) {
     throw new ValueError(`${text.trim()} is too large for ${type.name}`);
   }
   if (!isFloat(type) && Number.isInteger(value) && !Number.isSafeInteger(value) && type.size === 8) {

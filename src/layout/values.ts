@@ -1,5 +1,6 @@
-import { getFloat16, setFloat16 } from '@petamoriken/float16';
+import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
 import { ValueError } from './errors.ts';
+import { describeGiven } from './given.ts';
 import type { ElementType, ScalarName, ScalarType, Value } from './types.ts';
 
 interface Codec {
@@ -21,6 +22,9 @@ const CODECS: Record<ScalarName, Codec> = {
   u64: { read: (v, at) => v.getBigUint64(at, true), write: (v, at, x) => v.setBigUint64(at, BigInt(x), true) },
   i64: { read: (v, at) => v.getBigInt64(at, true), write: (v, at, x) => v.setBigInt64(at, BigInt(x), true) },
 };
+
+/** For the floats that hold less than a JavaScript number. */
+export const ROUNDINGS: Partial<Record<ScalarName, (value: number) => number>> = { f32: Math.fround, f16: f16round };
 
 export const isFloat = (type: ScalarType): boolean => type.name.startsWith('f');
 
@@ -93,10 +97,15 @@ function flatten(
   }
 }
 
-/** Returns `value` if a scalar of this type can hold it. Floats may round; integers must be exact. */
+/** Returns `value` if a scalar of this type can hold it. Floats may round, though not to infinity. */
 export function checkScalar(type: ScalarType, value: unknown, path: string = type.name): number | bigint {
   if (typeof value !== 'number' && typeof value !== 'bigint') throw mismatch(path, 'a number', value);
-  if (isFloat(type)) return value;
+  if (isFloat(type)) {
+    const rounded = ROUNDINGS[type.name]?.(Number(value));
+    const overflows = (rounded === Infinity || rounded === -Infinity) && rounded !== value;
+    if (overflows) throw new ValueError(`${value} is too large for ${path}`);
+    return value;
+  }
   const count = 2 ** (8 * type.size);
   const min = type.name.startsWith('i') ? -count / 2 : 0;
   if ((typeof value === 'bigint' || Number.isInteger(value)) && value >= min && value < min + count) return value;
@@ -104,11 +113,5 @@ export function checkScalar(type: ScalarType, value: unknown, path: string = typ
 }
 
 function mismatch(path: string, wanted: string, value: unknown): ValueError {
-  return new ValueError(`${path} takes ${wanted}, not ${describe(value)}`);
-}
-
-function describe(value: unknown): string {
-  if (Array.isArray(value)) return `a list of ${value.length}`;
-  if (typeof value === 'string') return JSON.stringify(value);
-  return value instanceof Object ? 'an object' : String(value);
+  return new ValueError(`${path} takes ${wanted}, not ${describeGiven(value)}`);
 }

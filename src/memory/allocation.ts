@@ -27,6 +27,8 @@ export interface AllocationOptions {
   readonly usage?: GPUBufferUsageFlags;
 }
 
+export const ALLOCATION_OPTIONS = ['name', 'usage'] as const;
+
 let unnamed = 0;
 
 /** The bytes that pointers point into. */

@@ -1,4 +1,5 @@
-import { OutOfBoundsError } from '../layout/errors.ts';
+import { type AddressError, ArgumentError, OutOfBoundsError } from '../layout/errors.ts';
+import { describeGiven } from '../layout/given.ts';
 import { array, type ElementType, strideOf, type Value } from '../layout/types.ts';
 import type { Access } from './allocation.ts';
 import { CapacityError, fault } from './errors.ts';
@@ -6,7 +7,9 @@ import { HostMemory } from './memory.ts';
 import type { HostRef } from './refs.ts';
 
 /** Where a kernel keeps it: for each invocation (`function` or `private`), or shared by a workgroup. */
-export type LocalSpace = 'function' | 'private' | 'workgroup';
+export type LocalSpace = (typeof SPACES)[number];
+
+const SPACES = ['function', 'private', 'workgroup'] as const;
 
 /** lift's `local_memory`: inline storage of fixed capacity, with a size that starts at the capacity. */
 export class LocalMemory<
@@ -23,6 +26,9 @@ export class LocalMemory<
     readonly capacity: Max,
     readonly space: LocalSpace = 'private',
   ) {
+    if (!SPACES.includes(space)) {
+      throw new ArgumentError(`a LocalMemory's space is one of ${SPACES.join(', ')}, not ${describeGiven(space)}`);
+    }
     const name = `LocalMemory of ${array(type, capacity).name}`;
     this.#storage = new HostMemory(type, [capacity], { name });
     this.#state = { size: capacity };
@@ -35,10 +41,7 @@ export class LocalMemory<
   /** Never moves or clears data. */
   resize(this: LocalMemory<T, Max>, size: number): void {
     this.#storage.allocation.requireWritable(this.#storage.access, 0);
-    if (!Number.isInteger(size) || size < 0 || size > this.capacity) {
-      const cause = `cannot resize to ${size} elements with a capacity of ${this.capacity}`;
-      throw fault(CapacityError, cause, this.#storage.allocation, size * strideOf(this.type));
-    }
+    if (!Number.isInteger(size) || size < 0 || size > this.capacity) throw pastCapacity(this, size);
     this.#state.size = size;
   }
 
@@ -49,8 +52,7 @@ export class LocalMemory<
 
   at(index: number): HostRef<T, A> {
     if (index < this.size()) return this.#storage.at(index);
-    const cause = `index ${index} is out of bounds for size ${this.size()}`;
-    throw fault(OutOfBoundsError, cause, this.#storage.allocation, index * strideOf(this.type));
+    throw pastSize(this, index, this.size());
   }
 
   /** A view that follows this memory's contents and size. */
@@ -72,4 +74,18 @@ export class LocalMemory<
   toArray(): Value<T>[] {
     return Array.from(this, (element) => element.read());
   }
+}
+
+export type AnyLocalMemory = LocalMemory<ElementType, number, Access>;
+
+// A kernel's faults are told in the same words as the host's.
+
+export function pastCapacity(local: AnyLocalMemory, size: number): AddressError {
+  const cause = `cannot resize to ${size} elements with a capacity of ${local.capacity}`;
+  return fault(CapacityError, cause, local.data().allocation, size * strideOf(local.type));
+}
+
+export function pastSize(local: AnyLocalMemory, index: number, size: number): AddressError {
+  const cause = `index ${index} is out of bounds for size ${size}`;
+  return fault(OutOfBoundsError, cause, local.data().allocation, index * strideOf(local.type));
 }

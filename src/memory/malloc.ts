@@ -1,10 +1,11 @@
 import { fillBox } from '../device/fill-box.ts';
 import { limitsOf } from '../device/limits.ts';
 import { streamOf } from '../device/stream.ts';
+import { requireOptions } from '../layout/given.ts';
 import { Layout } from '../layout/layout.ts';
 import { type ElementType, strideOf, type Value } from '../layout/types.ts';
 import { allocate } from './allocate.ts';
-import { type Access, type AllocationOptions, patchOf } from './allocation.ts';
+import { type Access, ALLOCATION_OPTIONS, type AllocationOptions, patchOf } from './allocation.ts';
 import { DevicePtr, type RawPointer } from './device-ptr.ts';
 import { fault, InvalidFreeError } from './errors.ts';
 
@@ -15,6 +16,7 @@ export function deviceMalloc<T extends ElementType>(
   count: number,
   options?: AllocationOptions,
 ): DevicePtr<T> {
+  requireOptions('an allocation', options, ALLOCATION_OPTIONS);
   const allocation = allocate(device, new Layout(type, [count]), options);
   return new DevicePtr(type, { buffer: allocation.buffer });
 }

@@ -1,14 +1,20 @@
 import type { BufferPlacement } from '../device/box.ts';
 import { download, type HostPlacement } from '../device/transfer.ts';
 import { MisalignedError } from '../layout/errors.ts';
-import type { Coordinate, Layout } from '../layout/layout.ts';
+import type { Layout } from '../layout/layout.ts';
 import type { Extents, PitchOptions } from '../layout/pitches.ts';
 import type { ElementType, ScalarType, Value } from '../layout/types.ts';
 import { allocate } from './allocate.ts';
-import { type Access, type AllocationOptions, type DeviceAllocation, HostAllocation } from './allocation.ts';
+import {
+  type Access,
+  ALLOCATION_OPTIONS,
+  type AllocationOptions,
+  type DeviceAllocation,
+  HostAllocation,
+} from './allocation.ts';
 import { DevicePtr, type RawPointer } from './device-ptr.ts';
 import { fault, InvalidFreeError, NullPointerError } from './errors.ts';
-import { boxOf, type LayoutArguments, placementOf, Pointer, readLayoutArguments } from './pointer.ts';
+import { boxOf, type LayoutArguments, placementOf, Pointer, readLayoutArguments, type Where } from './pointer.ts';
 import { DeviceRef, HostRef, requireSameType } from './refs.ts';
 
 export interface HostOptions {
@@ -29,7 +35,10 @@ export class HostMemory<
   constructor(type: T, shape?: Extents<D>, options?: PitchOptions & HostOptions);
   constructor(layout: Layout<T, D>, options?: HostOptions);
   constructor(...args: LayoutArguments<T, D, HostOptions>) {
-    const [layout, { name, buffer = new ArrayBuffer(layout.bytes) } = {}] = readLayoutArguments(args);
+    const [layout, { name, buffer = new ArrayBuffer(layout.bytes) } = {}] = readLayoutArguments(args, [
+      'name',
+      'buffer',
+    ]);
     super(layout);
     this.allocation = new HostAllocation(buffer, name);
     this.allocation.requireInside(0, layout.minBytes);
@@ -40,8 +49,8 @@ export class HostMemory<
     return this.allocation.data.subarray(this.offset, this.offset + this.layout.bytes);
   }
 
-  override at(index: number | Coordinate<D>): HostRef<T, A> {
-    return new HostRef(this.type, this.allocation, this.offsetOf(index), this.access);
+  override at(...where: Where<D>): HostRef<T, A> {
+    return new HostRef(this.type, this.allocation, this.offsetOf(...where), this.access);
   }
 
   override readonly(): HostMemory<T, D, 'read'> {
@@ -71,7 +80,7 @@ export class DeviceMemory<
   constructor(where: Storage<T, A>, type: T, shape?: Extents<D>, options?: PitchOptions & AllocationOptions);
   constructor(where: Storage<T, A>, layout: Layout<T, D>, options?: AllocationOptions);
   constructor(where: Storage<T, A>, ...args: LayoutArguments<T, D, AllocationOptions>) {
-    const [layout, options] = readLayoutArguments(args);
+    const [layout, options] = readLayoutArguments(args, ALLOCATION_OPTIONS);
     super(layout);
     this.owner = !(where instanceof DevicePtr);
     if (where instanceof DevicePtr) {
@@ -91,8 +100,8 @@ export class DeviceMemory<
     return { device: this.allocation.device, buffer: this.allocation.share(), offset: this.offset };
   }
 
-  override at(index: number | Coordinate<D>): DeviceRef<T, A> {
-    return new DeviceRef(this.type, this.allocation, this.offsetOf(index), this.access);
+  override at(...where: Where<D>): DeviceRef<T, A> {
+    return new DeviceRef(this.type, this.allocation, this.offsetOf(...where), this.access);
   }
 
   override readonly(): DeviceMemory<T, D, 'read'> {

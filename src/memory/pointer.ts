@@ -1,7 +1,8 @@
 import type { Box, Placement } from '../device/box.ts';
-import { AddressError } from '../layout/errors.ts';
+import { AddressError, ArgumentError } from '../layout/errors.ts';
+import { requireOptions } from '../layout/given.ts';
 import { type Coordinate, Layout } from '../layout/layout.ts';
-import type { DataPitches, Extents, PitchOptions } from '../layout/pitches.ts';
+import { type DataPitches, type Extents, PITCH_OPTIONS, type PitchOptions } from '../layout/pitches.ts';
 import type { ElementType } from '../layout/types.ts';
 import type { Access, Allocation } from './allocation.ts';
 import { fault, NullPointerError } from './errors.ts';
@@ -11,17 +12,22 @@ import type { Ref } from './refs.ts';
 export type LayoutArguments<T extends ElementType, D extends number, Options> =
   [type: T, shape?: Extents<D>, options?: PitchOptions & Options] | [layout: Layout<T, D>, options?: Options];
 
+/** @param keys the options that it takes, besides those that space the rows of a shape */
 export function readLayoutArguments<T extends ElementType, D extends number, Options>(
   args: LayoutArguments<T, D, Options>,
+  keys: readonly string[] = [],
 ): [Layout<T, D>, Options | undefined] {
-  if (args[0] instanceof Layout) return [args[0], args[1] as Options | undefined];
-  const [type, shape = [0] as readonly number[] as Extents<D>, options] = args as [
-    T,
-    Extents<D>?,
-    (PitchOptions & Options)?,
-  ];
-  return [new Layout(type, shape, options), options];
+  if (args[0] instanceof Layout) {
+    requireOptions('memory with a Layout', args[1], keys);
+    return [args[0], args[1] as Options | undefined];
+  }
+  const [type, shape = [0], options] = args as [T, (readonly number[])?, (PitchOptions & Options)?];
+  requireOptions('memory', options, [...PITCH_OPTIONS, ...keys]);
+  return [new Layout(type, shape as Extents<D>, options && { pitch: options.pitch, align: options.align }), options];
 }
+
+/** One argument: a linear index into the raw storage, which counts padding, or a coordinate. */
+export type Where<D extends number> = [index: number | Coordinate<D>];
 
 /**
  * CUDA Templates' `Cuda::Pointer`: a layout over some storage, and the common base of HostMemory and DeviceMemory.
@@ -63,12 +69,16 @@ export class Pointer<T extends ElementType = ElementType, D extends number = num
   }
 
   /** A number is a linear index into the raw storage, which counts padding. Anything else is a coordinate. */
-  at(index: number | Coordinate<D>): Ref<T, A> {
-    throw new NullPointerError(`a Pointer with no storage was indexed at byte offset ${this.offsetOf(index)}`);
+  at(...where: Where<D>): Ref<T, A> {
+    throw new NullPointerError(`a Pointer with no storage was indexed at byte offset ${this.offsetOf(...where)}`);
   }
 
   /** The byte offset of an element from the start of the allocation. */
-  offsetOf(index: number | Coordinate<D>): number {
+  offsetOf(...where: Where<D>): number {
+    // A kernel's accessors are called so, but here the first number alone would pass for a linear index.
+    if (where.length > 1)
+      throw new ArgumentError(`a coordinate goes in one list, as in at([${where.map(String).join(', ')}])`);
+    const [index] = where;
     const { layout } = this;
     try {
       return this.offset + (typeof index === 'number' ? layout.offsetOfLinear(index) : layout.offsetOf(index));

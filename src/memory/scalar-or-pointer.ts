@@ -3,11 +3,14 @@ import { formatValue } from '../layout/value-text.ts';
 import type { Access } from './allocation.ts';
 import { DevicePtr } from './device-ptr.ts';
 import { fault, NotOnHostError } from './errors.ts';
-import { HostMemory } from './memory.ts';
+import { DeviceMemory, HostMemory } from './memory.ts';
 import { requireSameType } from './refs.ts';
 
 /** A pointer to one value: on the device, or the first element of some host memory. */
 export type ScalarPointer<T extends ElementType> = DevicePtr<T, Access> | HostMemory<T, number, Access>;
+
+/** Device memory stands for a pointer to its first element, as host memory does. */
+type Assignable<T extends ElementType> = Value<T> | ScalarPointer<T> | DeviceMemory<T, number, Access> | null;
 
 /** CUTLASS's `ScalarOrPointer`: a value that is either given, or read through a pointer when it is used. */
 export class ScalarOrPointer<T extends ElementType = ElementType> {
@@ -17,14 +20,15 @@ export class ScalarOrPointer<T extends ElementType = ElementType> {
 
   constructor(
     readonly type: T,
-    from: Value<T> | ScalarPointer<T> | null = null,
+    from: Assignable<T> = null,
   ) {
     this.#scalar = new HostMemory(type, [1]);
     this.assign(from);
   }
 
   /** A scalar clears the pointer. A pointer keeps the scalar, so assigning null brings it back. */
-  assign(from: Value<T> | ScalarPointer<T> | null): this {
+  assign(from: Assignable<T>): this {
+    if (from instanceof DeviceMemory) return this.assign((from as DeviceMemory<T, number, Access>).data());
     if (from instanceof DevicePtr || from instanceof HostMemory) {
       const pointer = from as ScalarPointer<T>;
       requireSameType(this.type, pointer.type);

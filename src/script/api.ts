@@ -1,6 +1,7 @@
 // The names that only a script has. Each run of one gets its own in place of these.
 import type { Inspectable } from '../inspect/values.ts';
-import type { Grid, Kernel, KernelArguments } from '../kernel/launch.ts';
+import type { Kernel, KernelArguments } from '../kernel/launch.ts';
+import type { Grid } from '../kernel/launch/grid.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
 import type { BenchResult } from '../protocol/results.ts';
 

@@ -1,4 +1,5 @@
-import { type Grid, Kernel as Plain, type KernelArguments, type KernelOptions } from '../kernel/launch.ts';
+import { Kernel as Plain, type KernelArguments, type KernelOptions } from '../kernel/launch.ts';
+import type { Grid } from '../kernel/launch/grid.ts';
 import { SourceError } from '../layout/errors.ts';
 import type { ScriptError } from '../protocol/script.ts';
 import type { Lifetime } from './lifetime.ts';

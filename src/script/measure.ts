@@ -1,5 +1,6 @@
 import type { Rig } from '../kernel/bench/rig.ts';
-import { type Grid, Kernel, type KernelArguments } from '../kernel/launch.ts';
+import { Kernel, type KernelArguments } from '../kernel/launch.ts';
+import type { Grid } from '../kernel/launch/grid.ts';
 import type { DescribedLaunch } from '../kernel/launch/describe.ts';
 import { inOwnSource } from '../kernel/launch/source.ts';
 import { ArgumentError, SourceError } from '../layout/errors.ts';

@@ -1,7 +1,8 @@
 import { Arena } from '../device/arena.ts';
 import { PROFILES } from '../kernel/bench/rig.ts';
 import { compileModule } from '../kernel/compile.ts';
-import type { Grid, Kernel, KernelArguments } from '../kernel/launch.ts';
+import type { Kernel, KernelArguments } from '../kernel/launch.ts';
+import type { Grid } from '../kernel/launch/grid.ts';
 import { NO_FAULT } from '../kernel/launch/call.ts';
 import type { DescribedLaunch } from '../kernel/launch/describe.ts';
 import { FAULT, PARAMS } from '../kernel/launch/source.ts';

@@ -100,6 +100,12 @@ test('an expression that only the device refuses takes no other call with it, an
   }
 });
 
+test('an input may be named like a reserved word or a function of WGSL', async () => {
+  using x = await upload(plain, u32, Uint32Array.of(1, 9));
+  await gm.transform(x, 'max(x, max) * bitcast<u32>(target) + u32', { x, max: 3, target: 2, u32: 1, from: 0 });
+  expect([...(await download(x))]).toEqual([7, 19]);
+});
+
 test('the host computes each operation as the device does', async () => {
   const integers = [
     'x + y',

@@ -111,6 +111,19 @@ test('a ScalarOrPointer reads its pointer at the time of use', async () => {
   expect(a.assign(p).assign(6).isPointer()).toBe(false);
 });
 
+test('a ScalarOrPointer takes device memory for its first element', async () => {
+  using m = new DeviceMemory(device, f32, [2]);
+  await gm.sequence(m, { start: 4 });
+  expect(await new gm.ScalarOrPointer(f32, m.region([1], [1])).get()).toBe(5);
+});
+
+test('the empty region that is left after the last tile can be used', async () => {
+  using m = new DeviceMemory(device, f32, [2, 3]);
+  const rest = m.region([2, 1], [0, 2]);
+  await gm.fill(rest, 1);
+  expect([await rest.toArray(), await m.toArray()]).toEqual([[], Array(6).fill(0)]);
+});
+
 test('an allocation that the device refuses fails its uses', async () => {
   const p = deviceMalloc(device, f32, 4, { name: 'mapped', usage: 0x1 });
   await expect(gm.fill(p, 1)).rejects.toThrow(/cannot allocate 16 bytes for "mapped"/);

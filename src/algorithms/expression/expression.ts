@@ -1,7 +1,8 @@
 import { evalConstExpr, type ExpressionElem, type FunctionCallExpression, type TypeContext } from 'wesl/core';
 import { ArgumentError, type Span } from '../../layout/errors.ts';
+import { Edits } from '../../wgsl/edits.ts';
 import { resolveNames } from '../../wgsl/names.ts';
-import { calleeOf, parse } from '../../wgsl/syntax.ts';
+import { calleeOf, descendantsOf, type Node, parse } from '../../wgsl/syntax.ts';
 import {
   BINARY,
   bitcast,
@@ -37,6 +38,9 @@ const MAX_LENGTH = 2000;
 /** A program that builds its expressions from changing numbers must not fill the memory. */
 const MAX_KEPT = 1000;
 const PREFIX = 'const e = ';
+
+/** Goes before each parameter on the device, where `target` is a reserved word and `max` would hide a function. */
+const GIVEN = 'given_';
 
 const kept = new Map<string, Expression>();
 
@@ -90,13 +94,13 @@ class Compiler {
     const term = this.#term(root);
     const type = wanted ?? common([term]);
     if (type === 'bool') this.#refuse(root, 'the result is a bool; convert it, as in u32(x > 0)');
-    const signature = parameters.map(([name, scalar]) => `${name}: ${scalar}`).join(', ');
+    const signature = parameters.map(([name, scalar]) => `${GIVEN}${name}: ${scalar}`).join(', ');
     return {
       key,
       type,
       evaluate: this.#as(term, type),
       proven: false,
-      declare: (name) => `fn ${name}(${signature}) -> ${type} { return ${source.slice(root.start, root.end)}; }`,
+      declare: (name) => `fn ${name}(${signature}) -> ${type} { return ${withGivenNames(source, root)}; }`,
     };
   }
 
@@ -188,6 +192,18 @@ class Compiler {
     throw new ArgumentError(`in ${JSON.stringify(this.text)}, at character ${column}: ${cause}`);
   }
 }
+
+/** The text of an expression, with `GIVEN` before each name that is no function or type. */
+function withGivenNames(source: string, root: ExpressionElem): string {
+  const nodes = descendantsOf(root);
+  const callees = new Set(nodes.flatMap((node) => (node.kind === 'call-expression' ? calleeNodesOf(node) : [])));
+  const text = new Edits(source.slice(root.start, root.end));
+  for (const node of nodes) if (node.kind === 'ref' && !callees.has(node)) text.insert(node.start - root.start, GIVEN);
+  return text.toString();
+}
+
+const calleeNodesOf = ({ function: callee, templateArgs }: FunctionCallExpression): Node[] =>
+  [callee, ...(templateArgs ?? [])].flatMap(descendantsOf);
 
 /** The type that some arguments must all have. */
 function common(terms: readonly Term[]): Scalar {

@@ -1,11 +1,12 @@
 import { roundDown, roundUp } from '../../layout/arithmetic.ts';
-import { ArgumentError, OutOfBoundsError } from '../../layout/errors.ts';
+import { ArgumentError } from '../../layout/errors.ts';
+import { describeGiven } from '../../layout/given.ts';
 import { DataPitches } from '../../layout/pitches.ts';
 import { type ElementType, strideOf } from '../../layout/types.ts';
 import { type Access, patchOf } from '../../memory/allocation.ts';
 import { DevicePtr } from '../../memory/device-ptr.ts';
-import { CapacityError, fault, NullPointerError } from '../../memory/errors.ts';
-import { LocalMemory } from '../../memory/local-memory.ts';
+import { NullPointerError } from '../../memory/errors.ts';
+import { type AnyLocalMemory, LocalMemory, pastCapacity, pastSize } from '../../memory/local-memory.ts';
 import { type AnyDeviceMemory, DeviceMemory, requireAligned } from '../../memory/memory.ts';
 import type { DeviceRef } from '../../memory/refs.ts';
 import { ScalarOrPointer } from '../../memory/scalar-or-pointer.ts';
@@ -66,20 +67,18 @@ export class ArgumentReader {
     const memory = asMemory(name, value);
     if (memory) return this.#memory(name, memory);
     if (value instanceof ScalarOrPointer) return this.#scalar(name, value as ScalarOrPointer);
-    if (value instanceof LocalMemory) return this.#local(name, value as LocalMemory<ElementType, number, Access>);
-    if (value instanceof DataPitches) {
-      const { type } = value as DataPitches;
-      const params = [...(value as DataPitches).getPitches()];
-      return {
-        ...this.#interface([name, 'pitches', params.length], type, () => ({
-          accessors: pitchesAccessors(name, params.length),
-        })),
-        params,
-      };
-    }
-    throw new ArgumentError(
-      `argument ${name} names no binding, so it must be a DevicePtr, DeviceMemory, DataPitches, LocalMemory or ScalarOrPointer`,
-    );
+    if (value instanceof LocalMemory) return this.#local(name, value as AnyLocalMemory);
+    if (value instanceof DataPitches) return this.#pitches(name, value as DataPitches);
+    const wanted = 'a DevicePtr, DeviceMemory, DataPitches, LocalMemory or ScalarOrPointer';
+    throw new ArgumentError(`argument ${name} names no binding, so it must be ${wanted}, not ${describeGiven(value)}`);
+  }
+
+  #pitches(name: string, pitches: DataPitches): Argument {
+    const dim = pitches.dim();
+    const shared = this.#interface([name, 'pitches', dim], pitches.type, () => ({
+      accessors: pitchesAccessors(name, dim),
+    }));
+    return { ...shared, params: [...pitches.getPitches()] };
   }
 
   #interface(
@@ -114,23 +113,14 @@ export class ArgumentReader {
     const atomic = shared.accessors.some((accessor) => accessor.atomic) || (writes && Math.min(...sizes) < 4);
     const vectors =
       type.kind === 'vector' && type.size === 16 && [offset, ...pitches].every((bytes) => bytes % 16 === 0);
+    const cell = atomic ? 'atomic<u32>' : vectors ? 'vec4u' : 'u32';
     return {
       ...shared,
       params: [0, layout.count, linear ? size / layout.stride : 0, ...layout.shape, ...pitches],
-      range: {
-        name,
-        allocation,
-        offset,
-        size,
-        writes,
-        layout,
-        cell: atomic ? 'atomic<u32>' : vectors ? 'vec4u' : 'u32',
-      },
+      range: { name, allocation, offset, size, writes, layout, cell },
       explain(form, index) {
-        allocation.requireInside(
-          memory.offsetOf(form === Fault.linear ? index[0]! : index.slice(0, layout.dim)),
-          layout.stride,
-        );
+        const where = form === Fault.linear ? index[0]! : index.slice(0, layout.dim);
+        allocation.requireInside(memory.offsetOf(where), layout.stride);
       },
     };
   }
@@ -145,7 +135,7 @@ export class ArgumentReader {
     return { ...shared, params: [(pointee?.offset ?? 0) % 4, 0, 0, 0, ...wordsOf(bytes), 0], pointee };
   }
 
-  #local(name: string, local: LocalMemory<ElementType, number, Access>): Argument {
+  #local(name: string, local: AnyLocalMemory): Argument {
     const { type, capacity, space } = local;
     const { allocation, access } = local.data();
     const filled = allocation.data.some((byte) => byte !== 0);
@@ -159,16 +149,8 @@ export class ArgumentReader {
     return {
       ...shared,
       params: [local.size(), ...(filled ? wordsOf(allocation.data) : [])],
-      explain(form, [index = 0, size]) {
-        const offset = index * strideOf(type);
-        if (form === Fault.resize)
-          throw fault(
-            CapacityError,
-            `cannot resize to ${index} elements with a capacity of ${capacity}`,
-            allocation,
-            offset,
-          );
-        throw fault(OutOfBoundsError, `index ${index} is out of bounds for size ${size}`, allocation, offset);
+      explain(form, [index = 0, size = 0]) {
+        throw form === Fault.resize ? pastCapacity(local, index) : pastSize(local, index, size);
       },
     };
   }

@@ -93,15 +93,12 @@ export function plainRange(device: GPUDevice, { name, type, usage }: BufferBindi
   // The last row's padding belongs to whole memory, but after a region come other elements.
   const bytes = offset === 0 && layout.bytes === allocation.bytes ? layout.bytes : layout.minBytes;
   if (bytes < needed) throw new ArgumentError(`binding ${name} needs at least ${needed} bytes, and was given ${bytes}`);
-  const range = {
-    name,
-    allocation,
-    offset,
-    size: roundUp(tail ? bytes : needed, 4),
-    writes: usage === 'read_write',
-    cell: 'u32',
-    layout,
-  } as const;
+  const [size, writes] = [roundUp(tail ? bytes : needed, 4), usage === 'read_write'];
+  if (writes && tail && size > bytes && offset + bytes < allocation.bytes) {
+    const cause = `binding ${name} would reach past its ${bytes} bytes, since WebGPU binds whole words`;
+    throw fault(MisalignedError, `${cause}; the generated accessors take any size`, allocation, offset + bytes);
+  }
+  const range: Range = { name, allocation, offset, size, writes, cell: 'u32', layout };
   requireFits(range, limitsOf(device).bindingBytes);
   return range;
 }
@@ -125,15 +122,9 @@ export const needsScratch = (range: Range, all: readonly Range[]): boolean =>
   !range.writes && all.some(({ allocation, writes }) => writes && allocation === range.allocation);
 
 export function bind(commands: Commands, range: Range, all: readonly Range[]): Window {
-  const {
-    allocation: { buffer },
-    offset,
-    size,
-  } = range;
-  if (!needsScratch(range, all)) return { buffer, offset, size };
-  return {
-    buffer: snapshot(commands, { shape: [], elementBytes: size }, { buffer, offset, pitches: [] }).buffer,
-    offset: 0,
-    size,
-  };
+  const { allocation, offset, size } = range;
+  const window = { buffer: allocation.buffer, offset, size };
+  if (!needsScratch(range, all)) return window;
+  const copy = snapshot(commands, { shape: [], elementBytes: size }, { ...window, pitches: [] });
+  return { buffer: copy.buffer, offset: 0, size };
 }
