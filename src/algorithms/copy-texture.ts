@@ -82,8 +82,9 @@ export async function copyTexture(
   const [box, pitches] = match(memory, [depth, height, width], texel);
   requireUsable(memory, direction === 'to' ? 'read' : 'read_write');
   const device = memory instanceof DeviceMemory ? memory.allocation.device : region.device;
-  if (!device)
+  if (!device) {
     throw new ArgumentError('a copy between a texture and host memory needs the device: { device, texture }');
+  }
   if (bytesOf(box) === 0) return;
 
   const texels = { texture, mipLevel, origin };

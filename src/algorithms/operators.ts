@@ -1,6 +1,6 @@
 import { ArgumentError } from '../layout/errors.ts';
 import type { Numeric } from './expression/arithmetic.ts';
-import { type Expression, expression } from './expression/expression.ts';
+import { type Expression, expression, type Parameter } from './expression/expression.ts';
 
 /** Your own is an associative WGSL expression of `a` and `b`, with the value that it leaves any other unchanged by. */
 export type Operator = 'sum' | 'min' | 'max' | { readonly expression: string; readonly identity: number };
@@ -24,15 +24,8 @@ const ADD: Record<Numeric, Monoid['combine']> = {
 };
 
 export function monoidOf(operator: Operator, type: Numeric): Monoid {
-  const of = (text: string): Expression =>
-    expression(
-      text,
-      [
-        ['a', type],
-        ['b', type],
-      ],
-      type,
-    );
+  const parameters = ['a', 'b'].map((name): Parameter => [name, type]);
+  const of = (text: string): Expression => expression(text, parameters, type);
   if (operator === 'sum') return { expression: of('a + b'), identity: 0, combine: ADD[type] };
   if (operator === 'min') return { expression: of('min(a, b)'), identity: GREATEST[type], combine: Math.min };
   if (operator === 'max') return { expression: of('max(a, b)'), identity: LEAST[type], combine: Math.max };

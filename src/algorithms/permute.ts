@@ -57,9 +57,8 @@ async function move(
   let stray = length > 0 ? NONE : 0;
 
   if (call.onHost) {
-    const [[toBox, to], [fromBox, from]] = gathers
-      ? [[box, elements] as const, [whole, table] as const]
-      : [[whole, table] as const, [box, elements] as const];
+    const [toBox, fromBox] = gathers ? [box, whole] : [whole, box];
+    const [to, from] = gathers ? [elements, table] : [table, elements];
     const results = arrayOf(toBox, to, undefined, 'u32');
     const [values, places] = [arrayOf(fromBox, from, results, 'u32'), arrayOf(box, indices, results, 'u32')];
     for (let i = 0; i < places.length; i++) {

@@ -52,8 +52,9 @@ async function fold(call: Call, text: string, inputs: Inputs, options: Partial<R
   const { expression: operator, identity, combine } = monoidOf(options.operator ?? 'sum', type);
   const { initial = identity, into } = options;
   const [cell, [target]] = into ? call.columns([into], 1, 1) : [box, []];
-  if (target && target.type !== type)
+  if (target && target.type !== type) {
     throw new ArgumentError(`the result is ${type}, and cannot go into ${target.type}`);
+  }
 
   if (call.onHost) {
     const valueAt = formula.onHost();

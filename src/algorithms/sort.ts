@@ -54,12 +54,15 @@ function shareBytes(box: Box, ...columns: [Column, Column]): boolean {
       ? { storage: allocation.data.buffer, offset: allocation.data.byteOffset + offset, pitches }
       : { storage: allocation, offset, pitches },
   ) as [Located, Located];
-  if (a.storage !== b.storage || a.offset + spanOf(box, a) <= b.offset || b.offset + spanOf(box, b) <= a.offset)
-    return false;
+  const endsBefore = (first: Located, second: Located): boolean => first.offset + spanOf(box, first) <= second.offset;
+  if (a.storage !== b.storage || endsBefore(a, b) || endsBefore(b, a)) return false;
   // Both rise, so a merge of their rows finds any two that meet.
   const [{ shape, elementBytes }, [rowsA, rowsB]] = collapse(box, [a, b]);
   const starts: [number[], number[]] = [[], []];
-  forEachOffset(shape, rowsA!, rowsB!, (inA, inB) => (starts[0].push(inA), starts[1].push(inB)));
+  forEachOffset(shape, rowsA!, rowsB!, (inA, inB) => {
+    starts[0].push(inA);
+    starts[1].push(inB);
+  });
   for (let i = 0, j = 0; i < starts[0].length && j < starts[1].length;) {
     const gap = starts[1][j]! - starts[0][i]!;
     if (Math.abs(gap) < elementBytes) return true;
@@ -77,13 +80,12 @@ interface Located extends Placement {
 function sortOnHost(arrays: readonly NumberArray[], type: Numeric, descending: boolean): void {
   const flip = (type === 'u32' ? 0 : 0x80000000) ^ (descending ? ~0 : 0);
   const ifNegative = type === 'f32' ? 0x7fffffff : 0;
-  let [from, to] = [arrays, arrays.map(({ length }): NumberArray => new Uint32Array(length))] as const;
+  let from = arrays;
+  let to: readonly NumberArray[] = arrays.map(({ length }) => new Uint32Array(length));
   for (let shift = 0; shift < 32; shift += 8) {
     const digitOf = (key: number): number => ((key ^ ((key >> 31) & ifNegative) ^ flip) >>> shift) & 255;
-    const [[keys, values], [keysOut, valuesOut]] = [from, to] as [
-      [NumberArray, NumberArray?],
-      [NumberArray, NumberArray?],
-    ];
+    const [keys, values] = from as [NumberArray, NumberArray?];
+    const [keysOut, valuesOut] = to as [NumberArray, NumberArray?];
     const next = new Uint32Array(257);
     for (let i = 0; i < keys.length; i++) next[digitOf(keys[i]!) + 1]!++;
     for (let digit = 1; digit < 256; digit++) next[digit]! += next[digit - 1]!;
@@ -92,6 +94,6 @@ function sortOnHost(arrays: readonly NumberArray[], type: Numeric, descending: b
       keysOut[at] = keys[i]!;
       if (values) valuesOut![at] = values[i]!;
     }
-    [from, to] = [to, from] as [NumberArray[], NumberArray[]];
+    [from, to] = [to, from];
   }
 }

@@ -1,16 +1,19 @@
+import type { Window } from './commands.ts';
 import { BufferUsage, DATA_USAGE } from './flags.ts';
 import type { Program } from './pipelines.ts';
 import { BufferPool } from './pool.ts';
-
-/** A range of a buffer. */
-export type Window = Required<GPUBufferBinding>;
 
 /** Many times what a full batch binds. */
 const MAX_BIND_GROUPS = 8192;
 
 const ids = new WeakMap<object, number>();
 let lastId = 0;
-const idOf = (resource: object): number => ids.get(resource) ?? (ids.set(resource, ++lastId), lastId);
+
+function idOf(resource: object): number {
+  let id = ids.get(resource);
+  if (id === undefined) ids.set(resource, (id = ++lastId));
+  return id;
+}
 
 /** What one submission leaves for the next to use again. */
 export class Caches {

@@ -1,12 +1,13 @@
 import { KiB, roundUp, sum } from '../layout/arithmetic.ts';
-import type { Caches, Window } from './caches.ts';
+import type { Caches } from './caches.ts';
 import type { Dispatch } from './dispatch.ts';
 import { MapMode } from './flags.ts';
 import { limitsOf } from './limits.ts';
 import { linearGrid, type Program } from './pipelines.ts';
 import type { Recording } from './recording.ts';
 
-export type { Window };
+/** A range of a buffer. */
+export type Window = Required<GPUBufferBinding>;
 
 /** Given bytes that came back from the device. They are valid only during the call. */
 type Receiver = (bytes: Uint8Array) => void;
@@ -58,7 +59,7 @@ export class Commands {
   /** Encodes one call's work. The next can use the same scratch memory, since the device runs them in order. */
   add(work: Work): void {
     work(this);
-    for (let buffer; (buffer = this.#scratch.pop());) this.caches.scratch.give(buffer);
+    while (this.#scratch.length > 0) this.caches.scratch.give(this.#scratch.pop()!);
   }
 
   /** Runs one of the library's kernels, on a `linearGrid` unless it is given another. */
@@ -124,18 +125,19 @@ export class Commands {
     }
     queue.submit([this.#endPass().finish()]);
     // Last in, first out: the same calls then get the same pages next time, and find their bind groups.
-    for (const { buffer } of pages.reverse()) if (!this.recording?.held.push(buffer)) this.caches.pages.give(buffer);
+    for (const { buffer } of pages.reverse()) {
+      if (this.recording) this.recording.held.push(buffer);
+      else this.caches.pages.give(buffer);
+    }
     if (!readback) return (accepted) => accepted;
 
     const mapped = readback.mapAsync(MapMode.READ, 0, bytes);
     // Where the device refused the work, `accepted` has the better message.
     mapped.catch(() => undefined);
-    return (accepted) =>
-      this.#deliver(
-        readback,
-        bytes,
-        accepted.then(() => mapped),
-      );
+    return (accepted) => {
+      const ready = accepted.then(() => mapped);
+      return this.#deliver(readback, bytes, ready);
+    };
   }
 
   #endPass(): GPUCommandEncoder {

@@ -6,6 +6,9 @@ export interface Dispatch {
   readonly workgroups: readonly [x: number, y: number, z: number];
 }
 
+export const repeated = (dispatches: readonly Dispatch[], times: number): Dispatch[] =>
+  Array.from({ length: times }, () => dispatches).flat();
+
 export function encodePass(
   encoder: GPUCommandEncoder,
   dispatches: readonly Dispatch[],

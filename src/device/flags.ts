@@ -2,7 +2,6 @@
 
 export const BufferUsage = {
   MAP_READ: 0x1,
-  MAP_WRITE: 0x2,
   COPY_SRC: 0x4,
   COPY_DST: 0x8,
   UNIFORM: 0x40,
@@ -17,8 +16,8 @@ export const TextureUsage = {
   STORAGE_BINDING: 0x8,
   RENDER_ATTACHMENT: 0x10,
 } as const;
-export const MapMode = { READ: 0x1, WRITE: 0x2 } as const;
-export const COMPUTE_STAGE = 0x4;
+
+export const MapMode = { READ: 0x1 } as const;
 
 /** What kernels and copies need of a buffer. */
 export const DATA_USAGE = BufferUsage.STORAGE | BufferUsage.COPY_SRC | BufferUsage.COPY_DST;

@@ -24,7 +24,9 @@ export class BufferPool {
   }
 
   give(buffer: GPUBuffer): void {
-    if (!this.#idle.get(buffer.size)?.push(buffer)) this.#idle.set(buffer.size, [buffer]);
+    const idle = this.#idle.get(buffer.size);
+    if (idle) idle.push(buffer);
+    else this.#idle.set(buffer.size, [buffer]);
   }
 
   clear(): void {

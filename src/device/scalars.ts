@@ -15,6 +15,6 @@ export function uniformOf(commands: Commands, words: readonly Word[]): Window {
   };
   const known = words.map((word) => (typeof word === 'number' ? word : 0));
   if (words.some((word) => typeof word === 'number')) put(0, words.length, commands.constants(known));
-  words.forEach((word, index) => typeof word !== 'number' && put(index, 1, word));
+  for (const [index, word] of words.entries()) if (typeof word !== 'number') put(index, 1, word);
   return windowOf(commands.device, { buffer, offset: 0 }, 4 * words.length, 16);
 }

@@ -9,8 +9,6 @@ import { forgetPrograms } from './pipelines.ts';
 import { Recording } from './recording.ts';
 import { checked, DeviceError } from './scope.ts';
 
-export type { Work };
-
 /** Work that will be submitted together, and so is accepted or refused together. */
 class Batch {
   readonly work: Work[] = [];

@@ -23,7 +23,7 @@ export const MAX_REPEATS = 256;
 const COARSE_MS = 0.005;
 
 /** A browser's `performance.now()` moves in steps of 0.1 ms, and its round trips to the GPU vary by about as much. */
-const WALL_CLOCK_RESOLUTION_MS = 0.2;
+export const WALL_CLOCK_RESOLUTION_MS = 0.2;
 
 /** The best timer that the device has. It lives as long as the device. */
 export async function createTimer(device: GPUDevice): Promise<Timer> {
@@ -62,10 +62,9 @@ async function timestampTimer(device: GPUDevice): Promise<Timer | undefined> {
     resolutionMs,
     async time(work, repeats) {
       const at = await stamps(work, repeats);
+      const intervals = Array.from({ length: repeats }, (_, i) => Number(at[2 * i + 1]! - at[2 * i]!) / 1e6);
       // A counter that is reset in mid-pass gives a negative interval.
-      return Array.from({ length: repeats }, (_, i) => Number(at[2 * i + 1]! - at[2 * i]!) / 1e6).filter(
-        (ms) => ms >= 0,
-      );
+      return intervals.filter((ms) => ms >= 0);
     },
   };
 }

@@ -34,8 +34,9 @@ export function walk(
   grain: number,
   plan: (unit: Unit, piece: Piece) => Step,
 ): void {
-  for (const piece of piecesOf(commands.device, box, places, grain))
+  for (const piece of piecesOf(commands.device, box, places, grain)) {
     walkPiece(commands, piece, plan(unitOf(piece), piece));
+  }
 }
 
 export function piecesOf(device: GPUDevice, box: Box, places: readonly BufferPlacement[], grain: number): Piece[] {

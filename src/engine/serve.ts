@@ -1,5 +1,5 @@
 import { createBirpc } from 'birpc';
-import { GpuMemoryError, SourceError } from '../layout/errors.ts';
+import { GpuMemoryError, problemsOf } from '../layout/errors.ts';
 import type { Channel } from '../protocol/client.ts';
 import type { DoorApi, EngineApi, Failure, Reply } from '../protocol/engine.ts';
 import type { Runtime } from '../protocol/results.ts';
@@ -84,5 +84,5 @@ export function serveEngine(channel: Channel, { runtime, gpu, realm }: Home): En
 
 function failure(error: unknown): Failure {
   const message = error instanceof Error ? error.message : String(error);
-  return { status: 'failed', message, problems: error instanceof SourceError ? error.problems : [] };
+  return { status: 'failed', message, problems: problemsOf(error) };
 }

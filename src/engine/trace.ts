@@ -1,8 +1,8 @@
 import { misfitOf } from '../kernel/bench/fit.ts';
-import { type Rig, stage } from '../kernel/bench/rig.ts';
+import type { Rig } from '../kernel/bench/rig.ts';
 import { FIRST_SCALE } from '../kernel/bench/size.ts';
 import { compileModule, compilePipeline } from '../kernel/compile.ts';
-import { GpuMemoryError, SourceError } from '../layout/errors.ts';
+import { SourceError } from '../layout/errors.ts';
 import type { Kernel } from '../plan/kernels.ts';
 import { inPass } from '../plan/names.ts';
 import { planRun, type RunPlan } from '../plan/plan.ts';
@@ -12,6 +12,7 @@ import { tracePlan } from '../trace/planned.ts';
 import { UntraceableError } from '../trace/session.ts';
 import { Runs } from '../tuning/runs.ts';
 import type { Handlers } from './engine.ts';
+import { forEachKernel } from './kernels.ts';
 
 /** A guessed job of 2^12 invocations has many workgroups, and rows longer than a warp. More would show nothing new. */
 const SCALE = 12;
@@ -21,22 +22,10 @@ export const traceJobs: Handlers<TraceJobs> = {
     chooseModel(job.model);
     const rig = engine.rig(checkpoint);
     using runs = await Runs.open(engine.device, { scale: SCALE, ...job });
-    const kernels = runs.program.wanted;
-    const results = [];
-    const errors = new Map<GpuMemoryError, string>();
-    for (const [i, kernel] of kernels.entries()) {
-      try {
-        results.push(await traceKernel(stage(rig, i / kernels.length, (i + 1) / kernels.length), runs, job, kernel));
-      } catch (error) {
-        if (!(error instanceof GpuMemoryError)) throw error;
-        if (!errors.has(error)) errors.set(error, kernel.entry.name);
-      }
-    }
-    if (results.length === 0) throw [...errors.keys()][0]!;
-    const failures = Array.from(errors, ([error, entry]) => {
-      return { entry, message: error.message, problems: error instanceof SourceError ? error.problems : [] };
-    });
-    return { adapter: engine.adapter, results, failures };
+    const traces = await forEachKernel(rig, runs.program.wanted, (part, kernel) =>
+      traceKernel(part, runs, job, kernel),
+    );
+    return { adapter: engine.adapter, ...traces };
   },
 };
 

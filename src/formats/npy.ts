@@ -52,17 +52,20 @@ function split(file: Uint8Array): { header: string; data: Uint8Array } {
   if (!isNpy(file)) {
     if (file.length === 0) throw new GpuMemoryError('it is empty');
     const start = latin1(file.subarray(0, 40));
-    if (start.startsWith('PK'))
+    if (start.startsWith('PK')) {
       throw new GpuMemoryError('it is a zip archive, as .npz is; unzip it to get its .npy files');
-    if (start.startsWith('version https://git-lfs'))
+    }
+    if (start.startsWith('version https://git-lfs')) {
       throw new GpuMemoryError('it is a Git LFS pointer; run git lfs pull');
+    }
     if (!MAGIC.startsWith(start)) throw new GpuMemoryError('it does not start as a .npy file does, with \\x93NUMPY');
   }
   const truncated = new GpuMemoryError(`it is truncated: it ends in its header, after ${file.length} bytes`);
   if (file.length < 12) throw truncated;
   const version = file[6]!;
-  if (version < 1 || version > 3)
+  if (version < 1 || version > 3) {
     throw new GpuMemoryError(`it has format version ${version}, and only 1 to 3 are known`);
+  }
   const view = new DataView(file.buffer, file.byteOffset);
   const [start, length] = version === 1 ? [10, view.getUint16(8, true)] : [12, view.getUint32(8, true)];
   if (length > MAX_HEADER_BYTES) throw new GpuMemoryError(`its header of ${length} bytes is past the limit of 64 KiB`);
@@ -89,8 +92,9 @@ function toRowMajor({ shape, stride, count }: Layout, stored: Uint8Array): Uint8
   for (let plane = 0; plane < planes; plane++) {
     // The same plane, numbered with its axes reversed.
     let [mirrored, rest] = [0, plane];
-    for (const extent of middle.toReversed())
+    for (const extent of middle.toReversed()) {
       [mirrored, rest] = [mirrored * extent + (rest % extent), Math.floor(rest / extent)];
+    }
     for (let band = 0; band < columns; band += BAND) {
       for (let y = 0; y < rows; y++) {
         for (let x = band; x < Math.min(band + BAND, columns); x++) {

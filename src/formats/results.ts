@@ -38,7 +38,7 @@ const elementType: z.ZodMiniType<ElementType> = z.lazy(() =>
     z.object({
       ...sized,
       kind: z.literal('struct'),
-      members: z.array(z.object({ ...sized, type: elementType, offset: count })),
+      members: z.array(z.object({ ...sized, type: elementType, offset: count })).check(z.minLength(1)),
     }),
   ]),
 ) as never;
@@ -76,17 +76,19 @@ const sweepValue = z.union([z.number(), z.string(), z.boolean(), z.array(z.numbe
 export const pointSchema = z.record(z.string(), sweepValue);
 const timed = { medianMs: time, noise: amount, gbPerSecond: z.nullable(amount) };
 
-const sweep = z.object({
-  axes: z.array(z.object({ name: z.string(), values: z.array(sweepValue) })),
-  points: z.array(
-    z.union([
-      z.object({ point: pointSchema, refusal: z.string() }),
-      z.object({ point: pointSchema, ...timed, check: z.optional(check) }),
-    ]),
-  ),
-  best: z.nullable(count),
-  rankedBy: z.enum(['time', 'throughput']),
-});
+const sweep = z
+  .object({
+    axes: z.array(z.object({ name: z.string(), values: z.array(sweepValue) })),
+    points: z.array(
+      z.union([
+        z.object({ point: pointSchema, refusal: z.string() }),
+        z.object({ point: pointSchema, ...timed, check: z.optional(check) }),
+      ]),
+    ),
+    best: z.nullable(count),
+    rankedBy: z.enum(['time', 'throughput']),
+  })
+  .check(z.refine(({ best, points }) => best === null || best < points.length, { path: ['best'] }));
 
 const result = z.object({
   file: z.optional(z.string()),
@@ -147,22 +149,29 @@ export function readResults<T extends SavedResults>(
   name: string,
   schema = resultsSchema as z.ZodMiniType<unknown> as z.ZodMiniType<T>,
 ): T {
-  let version;
-  try {
-    const document = JSON.parse(text) as { version?: unknown } | null;
-    version = document?.version;
-    if (version === RESULTS_VERSION) {
-      const { data, error } = schema.safeParse(document);
-      if (!data) throw new Error(`${describePath(error!.issues[0]!.path)} is missing or has the wrong form`);
-      for (const { layout } of data.results.flatMap(({ buffers }) => buffers)) Layout.fromJSON(layout);
-      return data;
+  const orDamaged = <R>(read: () => R): R => {
+    try {
+      return read();
+    } catch (error) {
+      throw new GpuMemoryError(`${name} is damaged: ${(error as Error).message}`);
     }
-  } catch (error) {
-    throw new GpuMemoryError(`${name} is damaged: ${(error as Error).message}`);
+  };
+  // Such as what `gpumem bench` prints for people, or the empty file that a failed run leaves.
+  const isJson = /^\s*[{[]/.test(text);
+  const document = isJson ? orDamaged(() => JSON.parse(text) as { version?: unknown }) : {};
+  const { version } = document;
+  if (typeof version === 'number' && version > RESULTS_VERSION) {
+    const formats = `format ${version}, and this release reads format ${RESULTS_VERSION}`;
+    throw new GpuMemoryError(`${name} is in ${formats}. Update GPU Memory Explorer.`);
   }
-  throw new GpuMemoryError(
-    typeof version === 'number' && version > RESULTS_VERSION
-      ? `${name} is in format ${version}, and this release reads format ${RESULTS_VERSION}. Update GPU Memory Explorer.`
-      : `${name} holds no benchmark results. Write some with \`gpumem bench --json\`, or save them from the inspector.`,
-  );
+  if (version !== RESULTS_VERSION) {
+    const advice = 'Write some with `gpumem bench --json`, or save them from the inspector.';
+    throw new GpuMemoryError(`${name} holds no benchmark results${isJson ? '' : ', since it is not JSON'}. ${advice}`);
+  }
+  return orDamaged(() => {
+    const { data, error } = schema.safeParse(document);
+    if (!data) throw new Error(`${describePath(error!.issues[0]!.path)} is missing or has the wrong form`);
+    for (const { layout } of data.results.flatMap(({ buffers }) => buffers)) Layout.fromJSON(layout);
+    return data;
+  });
 }

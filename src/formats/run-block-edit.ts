@@ -2,6 +2,7 @@
 import { type Document, isCollection, isMap, isNode, isScalar, parseDocument, visit } from 'yaml';
 import type { Span } from '../layout/errors.ts';
 import { findRunBlock } from './run-block-comment.ts';
+import { withPlainSpaces } from './yaml-text.ts';
 
 interface Change {
   readonly path: readonly (string | number)[];
@@ -16,10 +17,9 @@ export function editRunBlock(
 ): Span & { text: string } {
   const block = findRunBlock(source);
   const document: Document = parseDocument(
-    block?.yaml
-      .replace(/[\t\u00a0]/g, ' ')
+    withPlainSpaces(block?.yaml ?? '')
       .replaceAll('\r', '')
-      .trimEnd() ?? '',
+      .trimEnd(),
   );
   if (!isMap(document.contents)) document.contents = document.createNode({});
   for (const key of removed) document.delete(key);
@@ -31,23 +31,24 @@ export function editRunBlock(
   const first = block?.start ?? /^\ufeff?(?:[ \t]*\r?\n)*/.exec(source)![0].length;
   const old = source.slice(first, block?.end ?? first);
   const [indent] = /^[ \t]*/.exec(source.slice(first))!;
-  const [open, lead, close] = old.trimStart().startsWith('//')
-    ? ['// gpumem', '// ', []]
-    : /\n[ \t]*\* /.test(old)
-      ? ['/* gpumem', ' * ', [' */']]
-      : ['/* gpumem', '', ['*/']];
+  const { open, lead, close } = styleOf(old);
   const lines = [open, ...yaml.split('\n').map((line) => lead + line), ...close];
   const text = lines.map((line) => (indent + line).trimEnd()).join(lineBreak);
   if (!block) return { start: first, end: first, text: isEmpty ? '' : text + lineBreak };
   if (!isEmpty) return { start: block.start, end: block.end, text };
-  return {
-    start: block.start,
-    end: block.end + /^(?:[ \t]*\r?\n)?/.exec(source.slice(block.end))![0].length,
-    text: '',
-  };
+  const [restOfLine] = /^(?:[ \t]*\r?\n)?/.exec(source.slice(block.end))!;
+  return { start: block.start, end: block.end + restOfLine.length, text: '' };
+}
+
+/** The first line of a comment, the start of each line in it, and its last line if it has one. */
+function styleOf(comment: string): { open: string; lead: string; close: string[] } {
+  if (comment.trimStart().startsWith('//')) return { open: '// gpumem', lead: '// ', close: [] };
+  const hasStars = /\n[ \t]*\* /.test(comment);
+  return { open: '/* gpumem', lead: hasStars ? ' * ' : '', close: [hasStars ? ' */' : '*/'] };
 }
 
 function set(document: Document, { path, value }: Change): void {
+  // How many steps of the path lead through maps and lists that are already there.
   const known =
     path.findLastIndex((_, i) => i < path.length - 1 && isCollection(document.getIn(path.slice(0, i + 1), true))) + 1;
   const old = document.getIn(path.slice(0, known + 1), true);

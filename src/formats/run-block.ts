@@ -45,8 +45,9 @@ export class RunBlock {
       if (another) throw SourceError.at(text.locate([another]), `give ${job} or ${another}, not both`);
       this.job = job ?? this.job;
     }
-    if (this.job === 'passes' && this.get('sweep'))
+    if (this.job === 'passes' && this.get('sweep')) {
       throw this.mistake(['sweep'], 'a sweep is of one kernel, and not of passes');
+    }
   }
 
   get<Key extends keyof RunBlockData>(key: Key): RunBlockData[Key] {

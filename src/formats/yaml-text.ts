@@ -9,6 +9,9 @@ export type Place = Omit<Problem, 'message'>;
 /** Room for tens of thousands of literal values. */
 const MAX_LENGTH = 256 * KiB;
 
+/** YAML forbids indenting with tabs, and text pasted from a page brings no-break spaces. */
+export const withPlainSpaces = (text: string): string => text.replace(/[\t\u00a0]/g, ' ');
+
 /** YAML that has passed a schema, and still knows where each of its keys was written. */
 export class YamlText<T> {
   readonly data: T;
@@ -23,8 +26,7 @@ export class YamlText<T> {
     private readonly origin: { readonly start: number; readonly inConfig?: boolean },
   ) {
     if (text.length > MAX_LENGTH) throw SourceError.at(this.#place(0, 0), 'the run block is past the limit of 256 KiB');
-    // YAML forbids indenting with tabs, and text pasted from a page brings no-break spaces.
-    this.#document = parseDocument(text.replace(/[\t\u00a0]/g, ' '), { prettyErrors: false, logLevel: 'error' });
+    this.#document = parseDocument(withPlainSpaces(text), { prettyErrors: false, logLevel: 'error' });
     const [error] = this.#document.errors;
     if (error) throw SourceError.at(this.#place(...error.pos), `run block: ${error.message}`);
 

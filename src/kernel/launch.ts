@@ -15,7 +15,7 @@ import { type Binding, type EntryPoint, Shader } from '../wgsl/shader.ts';
 import { compilerErrors } from './compile.ts';
 import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
 import { bind, cluster, needsScratch, plainRange, type Range, requireNoAliases } from './launch/bindings.ts';
-import { type Call, encodeParams, link, NO_FAULT, throwFault } from './launch/call.ts';
+import { type Call, checkFault, encodeParams, link, NO_FAULT } from './launch/call.ts';
 import { describe, type DescribedLaunch } from './launch/describe.ts';
 import { type Grid, workgroupsOf } from './launch/grid.ts';
 import { canFault, inOwnSource, undeclaredNames } from './launch/source.ts';
@@ -107,7 +107,7 @@ export class Kernel {
       args.map(({ signature }) => signature),
       clusters.map(({ name, cell }) => [name, cell]),
     ]);
-    let report: Uint32Array | undefined;
+    let report = NO_FAULT;
     const work = (commands: Commands): void => {
       const { pipeline, layouts } = this.#variant(key, call);
       const entries = layouts.map((): GPUBindGroupEntry[] => []);
@@ -118,9 +118,7 @@ export class Kernel {
       const ours = [
         ...(args.length > 0 ? [encodeParams(commands, call)] : []),
         ...clusters.map((each) => bind(commands, each, ranges)),
-        ...(canFault(args)
-          ? [commands.exchange(NO_FAULT, (words) => (report = words[0] ? words.slice() : undefined))]
-          : []),
+        ...(canFault(args) ? [commands.exchange(NO_FAULT, (words) => (report = words.slice()))] : []),
       ];
       ours.forEach((resource, i) => entries[0]!.push({ binding: this.#firstBinding + i, resource }));
       const bindGroups = layouts.map((layout, group) => device.createBindGroup({ layout, entries: entries[group]! }));
@@ -144,7 +142,7 @@ export class Kernel {
     const variant = this.#variants.get(key);
     if (variant) variant.proven = true;
 
-    if (report) throwFault(call, report);
+    checkFault(call, report);
   }
 
   /**
@@ -178,14 +176,16 @@ export class Kernel {
 
   #readArgument(name: string, value: unknown): Argument {
     const argument = this.#reader.read(name, value);
-    if (argument.params.some((word) => word >= 2 ** 32))
+    if (argument.params.some((word) => word >= 2 ** 32)) {
       throw new ArgumentError(`${name} has an extent or a pitch past 2^32, which WGSL cannot hold`);
+    }
     return argument;
   }
 
   #readBinding(binding: Binding, value: KernelArgument | undefined): Range | GPUBindingResource {
-    if (value === undefined)
+    if (value === undefined) {
       throw new ArgumentError(`kernel ${this.#entry.name} needs an argument for binding ${binding.name}`);
+    }
     const memory = asMemory(binding.name, value);
     if (memory && binding.kind === 'buffer') return plainRange(this.device, binding, memory);
     if (isResource(value)) return value;

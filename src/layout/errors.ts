@@ -57,3 +57,5 @@ export class SourceError extends GpuMemoryError {
     return new SourceError([{ start, end, message, ...(inConfig && { inConfig }) }]);
   }
 }
+
+export const problemsOf = (error: unknown): readonly Problem[] => (error instanceof SourceError ? error.problems : []);

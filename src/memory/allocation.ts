@@ -1,8 +1,9 @@
 import type { Patch } from '../device/accesses.ts';
+import type { Work } from '../device/commands.ts';
 import { BufferUsage, DATA_USAGE } from '../device/flags.ts';
 import { limitsOf } from '../device/limits.ts';
 import { checked } from '../device/scope.ts';
-import { type Stream, streamOf, type Work } from '../device/stream.ts';
+import { type Stream, streamOf } from '../device/stream.ts';
 import { KiB, roundDown, roundUp } from '../layout/arithmetic.ts';
 import { ArgumentError, OutOfBoundsError } from '../layout/errors.ts';
 import { type ElementType, strideOf, type Value } from '../layout/types.ts';

@@ -1,4 +1,5 @@
 import type { Box, Placement } from '../device/box.ts';
+import { sum } from '../layout/arithmetic.ts';
 import { AddressError, ArgumentError } from '../layout/errors.ts';
 import { requireOptions } from '../layout/given.ts';
 import { type Coordinate, Layout } from '../layout/layout.ts';
@@ -76,8 +77,9 @@ export class Pointer<T extends ElementType = ElementType, D extends number = num
   /** The byte offset of an element from the start of the allocation. */
   offsetOf(...where: Where<D>): number {
     // A kernel's accessors are called so, but here the first number alone would pass for a linear index.
-    if (where.length > 1)
+    if (where.length > 1) {
       throw new ArgumentError(`a coordinate goes in one list, as in at([${where.map(String).join(', ')}])`);
+    }
     const [index] = where;
     const { layout } = this;
     try {
@@ -125,11 +127,9 @@ export class Pointer<T extends ElementType = ElementType, D extends number = num
   #placed(error: unknown, index: number | Coordinate<D>): unknown {
     if (!(error instanceof AddressError) || !this.allocation) return error;
     const given = typeof index === 'number' ? [index] : 'length' in index ? index : [index.z, index.y, index.x];
-    const pitches = this.pitches.getPitches();
-    const offset = given.reduce<number>(
-      (at, i = 0, axis) => at + i * ((pitches as readonly number[]).at(axis - given.length) ?? 0),
-      this.offset,
-    );
+    // The index may have too many axes or too few, so they are matched from the fastest on.
+    const pitches: readonly number[] = this.pitches.getPitches();
+    const offset = this.offset + sum(given.map((at = 0, axis) => at * (pitches.at(axis - given.length) ?? 0)));
     return fault(error.constructor as typeof AddressError, error.message, this.allocation, offset);
   }
 }

@@ -86,8 +86,9 @@ export class DeviceRef<T extends ElementType = ElementType, A extends Access = '
 
   /** `*this = *source`: copies the value, on the device. */
   async assign(this: DeviceRef<T>, source: DeviceRef<T, Access>): Promise<void> {
-    if (!(source instanceof DeviceRef))
+    if (!(source instanceof DeviceRef)) {
       throw new ArgumentError('assign takes another DeviceRef; for a value, use write');
+    }
     requireSameType(this.type, source.type);
     this.require('read_write');
     source.require('read');

@@ -28,7 +28,7 @@ export class ScalarOrPointer<T extends ElementType = ElementType> {
 
   /** A scalar clears the pointer. A pointer keeps the scalar, so assigning null brings it back. */
   assign(from: Assignable<T>): this {
-    if (from instanceof DeviceMemory) return this.assign((from as DeviceMemory<T, number, Access>).data());
+    if (from instanceof DeviceMemory) return this.assign(from.data());
     if (from instanceof DevicePtr || from instanceof HostMemory) {
       const pointer = from as ScalarPointer<T>;
       requireSameType(this.type, pointer.type);

@@ -4,8 +4,9 @@ import { limitsOf } from '../device/limits.ts';
 import { streamOf } from '../device/stream.ts';
 import { timeCalls } from '../kernel/bench/calls.ts';
 import { gbPerSecond } from '../kernel/bench/ceiling.ts';
-import { type Rig, stage } from '../kernel/bench/rig.ts';
+import { inTurn, type Rig, stage } from '../kernel/bench/rig.ts';
 import { BRIEF, type Patience } from '../kernel/bench/sample.ts';
+import { clamp } from '../layout/arithmetic.ts';
 import { u32 } from '../layout/builtins.ts';
 import { deviceMalloc } from '../memory/malloc.ts';
 import type { Curve, SuiteReport, SuiteResult } from '../protocol/suite.ts';
@@ -26,12 +27,9 @@ const FOR_A_JOB: Patience = { fewestSamples: 3, warmUpMs: 100, leastMs: 150, mos
 /** As many as pass the cache, where the device is fast enough: a power of two. */
 export function elementsFor({ device, profile, quick }: Rig, isSoftware: boolean, peakGbPerSecond: number): number {
   if (isSoftware) return quick ? FEWEST_ELEMENTS : SOFTWARE_ELEMENTS;
-  const bytes = Math.min(
-    profile.ceilingBytes,
-    limitsOf(device).bindingBytes,
-    (peakGbPerSecond * 1e6 * LONGEST_COPY_MS) / 2,
-  );
-  return Math.max(Math.min(2 ** Math.floor(Math.log2(bytes / 4)), quick ? QUICK_ELEMENTS : Infinity), FEWEST_ELEMENTS);
+  const affordableBytes = (peakGbPerSecond * 1e6 * LONGEST_COPY_MS) / 2;
+  const bytes = Math.min(profile.ceilingBytes, limitsOf(device).bindingBytes, affordableBytes);
+  return clamp(2 ** Math.floor(Math.log2(bytes / 4)), FEWEST_ELEMENTS, quick ? QUICK_ELEMENTS : Infinity);
 }
 
 /** Checks and times each algorithm, and then takes the curves. */
@@ -44,19 +42,8 @@ export async function runSuite(rig: Rig, count: number): Promise<Pick<SuiteRepor
 
   const landing = new Uint32Array(count);
   const results = await inTurn(stage(rig, 0, 0.75), jobsOn(arrays), (part, job) => runJob(part, job, arrays, landing));
-  const [to, from] = [y, x].map(({ allocation }): Window => ({
-    buffer: allocation!.buffer,
-    offset: 0,
-    size: 4 * count,
-  }));
-  return { results, curves: await inTurn(stage(rig, 0.75, 1), probesOn(to!, from!), takeCurve) };
-}
-
-async function inTurn<T, R>(rig: Rig, items: readonly T[], work: (rig: Rig, item: T) => Promise<R>): Promise<R[]> {
-  const done = [];
-  for (const [i, item] of items.entries())
-    done.push(await work(stage(rig, i / items.length, (i + 1) / items.length), item));
-  return done;
+  const whole = ({ allocation }: typeof x): Window => ({ buffer: allocation!.buffer, offset: 0, size: 4 * count });
+  return { results, curves: await inTurn(stage(rig, 0.75, 1), probesOn(whole(y), whole(x)), takeCurve) };
 }
 
 async function runJob(rig: Rig, job: SuiteJob, { y, z, count }: Arrays, landing: Uint32Array): Promise<SuiteResult> {

@@ -21,6 +21,9 @@ test.each([
   [JSON.stringify({ ...saved, version: 2 }), /format 2.*Update/],
   [JSON.stringify({ ...saved, results: [{ ...saved.results[0], medianMs: '1' }] }), /results\[0\].medianMs/],
   ['{"name": "a package"}', /holds no benchmark results/],
+  ['SwiftShader\n\nmain takes 1 ms', /since it is not JSON.*--json/],
+  ['', /since it is not JSON/],
+  [VERSION_1.replace(/"best": \d+/, '"best": 99'), /sweep.best/],
   ['null', /holds no benchmark results/],
   ['['.repeat(100_000), /is damaged/],
 ])('file %# is refused by name', (text, message) => expect(() => readResults(text, 'a.json')).toThrow(message));

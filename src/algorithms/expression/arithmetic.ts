@@ -1,4 +1,5 @@
 // WGSL's scalar operators and functions, on the host. A bool is 0 or 1.
+import { clamp } from '../../layout/arithmetic.ts';
 
 export type Numeric = 'f32' | 'i32' | 'u32';
 export type Scalar = Numeric | 'bool';
@@ -36,7 +37,6 @@ export type Overloads = Partial<Record<Scalar, Apply>>;
 const floats = (f32: Apply): Overloads => ({ f32 });
 const integers = (apply: Apply): Overloads => ({ i32: apply, u32: apply });
 const numbers = (apply: Apply): Overloads => ({ f32: apply, ...integers(apply) });
-const clamp: Apply = (value, low, high) => Math.min(Math.max(value, low), high);
 const ones = (value: number): number => (value >>> 0).toString(2).replaceAll('0', '').length;
 const leading = (value: number): number => 31 - Math.clz32(value);
 const and: Apply = (a, b) => a & b;

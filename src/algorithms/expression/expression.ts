@@ -141,8 +141,9 @@ class Compiler {
     const name = calleeOf(node).originalName;
     const arity = name === 'select' ? 3 : name === 'bitcast' || isScalar(name) ? 1 : undefined;
     if (!arity) return this.#apply(node, name, FUNCTIONS, node.arguments);
-    if (node.arguments.length !== arity)
+    if (node.arguments.length !== arity) {
       this.#refuse(node, `${name} takes ${arity}, not ${node.arguments.length} arguments`);
+    }
     const terms = node.arguments.map((argument) => this.#term(argument));
     const from = common(terms.slice(0, 2));
     const [a, b, c] = terms.map((term, i) => this.#as(term, i === 2 ? 'bool' : from)) as [Evaluate, Evaluate, Evaluate];
@@ -163,8 +164,9 @@ class Compiler {
     const shifts = Object.hasOwn(SHIFTS, name);
     const type = common(shifts ? terms.slice(0, 1) : terms);
     const apply = table[name]![type] ?? this.#refuse(node, `${name} does not take ${type}`);
-    if (apply.length !== terms.length)
+    if (apply.length !== terms.length) {
       this.#refuse(node, `${name} takes ${apply.length}, not ${terms.length} arguments`);
+    }
     const [a, b, c] = terms.map((term, i) => this.#as(term, shifts && i === 1 ? 'u32' : type)) as [
       Evaluate,
       ...Evaluate[],

@@ -17,14 +17,11 @@ function walker(formula: DeviceFormula, { operator }: DeviceFold, unit: Unit, wi
   const tuning = REDUCE[unit];
   const source: Walker['source'] = () => {
     const operands = formula.arrays.map(({ type }, k) => [`array${k}`, unitType(unit, type)] as const);
+    const names = operands.map(([name]) => name);
     const code = /* wgsl */ `${teamSource(tuning.threads, widths)}
 alias T = ${operator.type};
 ${operator.declare('combine')}
-${formulaSource(
-  formula,
-  unit,
-  operands.map(([name]) => name),
-)}
+${formulaSource(formula, unit, names)}
 struct Scalars { identity: T, initial: T, ${scalarMembers(formula)} }
 @group(0) @binding(${operands.length + 1}) var<uniform> scalars: Scalars;
 @group(0) @binding(${operands.length + 2}) var<storage, read_write> totals: array<T>;
@@ -54,15 +51,11 @@ export function reduceBox(
   result: Address,
 ): void {
   const { device } = commands;
-  const pieces = piecesOf(
-    device,
-    box,
-    formula.arrays.map(({ place }) => place),
-    4,
-  );
+  const places = formula.arrays.map(({ place }) => place);
+  const pieces = piecesOf(device, box, places, 4);
   const counts = pieces.map((piece) => workgroupsOf(piece, { unit: unitOf(piece) }, REDUCE[unitOf(piece)]));
   const count = sum(counts);
-  const isLast = count === 1 && formula.arrays.every(({ place }) => place.buffer !== result.buffer);
+  const isLast = count === 1 && places.every(({ buffer }) => buffer !== result.buffer);
   const totals = isLast ? result : { buffer: commands.scratch(4 * count), offset: 0 };
   const window = windowOf(device, totals, 4 * count);
   const words = [fold.identity, isLast ? fold.initial : 0, ...formula.scalars.map(({ word }) => word)];

@@ -64,11 +64,13 @@ export function scanWords(
     : { buffer: commands.scratch(tileBytes * tiles), offset: 0, size: tileBytes * tiles };
   if (looksBack) fillBox(commands, { shape: [tiles], elementBytes: 8 }, { ...starts, pitches: [8] }, ZERO);
   else if (!isOneTile) {
-    for (const { params, read, workgroups } of parts.toReversed())
+    for (const { params, read, workgroups } of parts.toReversed()) {
       commands.run(kernel('totals'), [params, starts, read], workgroups);
+    }
     scanWords(commands, 'exclusive', starts, starts, tiles, fold);
   }
   const initial = looksBack ? [uniformOf(commands, [fold.initial])] : [];
-  for (const { params, data, workgroups } of parts)
+  for (const { params, data, workgroups } of parts) {
     commands.run(kernel(kind), [params, starts, ...data, ...initial], workgroups);
+  }
 }

@@ -17,20 +17,11 @@ export function transformBox(commands: Commands, box: Box, destination: BufferPl
     const index = bound.findIndex(({ type, place }) => type === array.type && coincide(place, array.place));
     return index >= 0 ? index : bound.push(array) - 1;
   });
-  const bindings =
-    scalars.length > 0
-      ? [
-          uniformOf(
-            commands,
-            scalars.map(({ word }) => word),
-          ),
-        ]
-      : [];
-  const places = apart(
-    commands,
-    box,
-    bound.map(({ place }) => place),
-  );
+  const operands = indices.map((k) => `array${k}`);
+  const words = scalars.map(({ word }) => word);
+  const bindings = words.length > 0 ? [uniformOf(commands, words)] : [];
+  const given = bound.map(({ place }) => place);
+  const places = apart(commands, box, given);
 
   walk(commands, box, places, 4, (unit) => ({
     bindings,
@@ -40,11 +31,7 @@ export function transformBox(commands: Commands, box: Box, destination: BufferPl
       source: () => ({
         operands: bound.map(({ type }, k) => [`array${k}`, unitType(unit, type)]),
         code: /* wgsl */ `
-${formulaSource(
-  formula,
-  unit,
-  indices.map((k) => `array${k}`),
-)}
+${formulaSource(formula, unit, operands)}
 struct Scalars { ${scalarMembers(formula) || 'none: u32'} }
 @group(0) @binding(${bound.length + 1}) var<uniform> scalars: Scalars;
 fn put(at: At, value: Value) { array0[at.array0 + at.slot] = compute(at, value); }`,

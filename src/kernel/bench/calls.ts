@@ -1,11 +1,10 @@
-import { encodePass } from '../../device/dispatch.ts';
+import { encodePass, repeated } from '../../device/dispatch.ts';
 import { streamOf } from '../../device/stream.ts';
-import type { Timer } from '../../device/timer.ts';
+import { type Timer, WALL_CLOCK_RESOLUTION_MS } from '../../device/timer.ts';
 import { clamp } from '../../layout/arithmetic.ts';
 import type { Timing } from '../../protocol/results.ts';
-import { BATCH_MS } from './ceiling.ts';
 import type { Rig } from './rig.ts';
-import { type Patience, PATIENT, sample } from './sample.ts';
+import { BATCH_MS, type Patience, PATIENT, sample } from './sample.ts';
 
 export interface CallOptions {
   /** Library calls that run before each timed run, outside its time: to put back the keys of a sort, for one. */
@@ -16,9 +15,6 @@ export interface CallOptions {
   /** The most runs in one timed pass. With one, the pass's own few microseconds count, as they do between CUDA events. */
   readonly mostRuns?: number;
 }
-
-/** `performance.now()` in a browser, and the spread of a round trip to the device. */
-const WALL_CLOCK_MS = 0.2;
 
 /**
  * Times the device's work for some library calls, run back to back. They are made once, and their dispatches replayed.
@@ -40,7 +36,7 @@ export async function timeCalls(rig: Rig, calls: () => unknown, options: CallOpt
   };
   const [onceMs = BATCH_MS] = prepare || mostRuns === 1 ? [] : await rig.timer.time(once, 1);
   const runs = clamp(Math.floor(BATCH_MS / onceMs), 1, mostRuns);
-  const dispatches = Array.from({ length: runs }, () => work.dispatches).flat();
+  const dispatches = repeated(work.dispatches, runs);
   const description = `${runs === 1 ? 'one run' : `${runs} runs`} of the calls' dispatches`;
   return await sample(rig, { ...once, dispatches, runs, description }, message, patience);
 }
@@ -59,5 +55,5 @@ function wallClock(device: GPUDevice, calls: () => unknown, prepare?: () => unkn
     }
     return times;
   }
-  return { kind: 'wall clock', resolutionMs: WALL_CLOCK_MS, time };
+  return { kind: 'wall clock', resolutionMs: WALL_CLOCK_RESOLUTION_MS, time };
 }

@@ -1,6 +1,6 @@
 import { Arena } from '../../device/arena.ts';
 import { contiguousCopy } from '../../device/copy-contiguous.ts';
-import type { Dispatch } from '../../device/dispatch.ts';
+import { type Dispatch, repeated } from '../../device/dispatch.ts';
 import { checked } from '../../device/scope.ts';
 import { submit } from '../../device/submit.ts';
 import { clamp } from '../../layout/arithmetic.ts';
@@ -11,16 +11,13 @@ import { describeContents } from '../../plan/contents.ts';
 import type { Timing } from '../../protocol/results.ts';
 import { encodeContents } from './generate.ts';
 import type { Rig } from './rig.ts';
-import { PATIENT, sample } from './sample.ts';
+import { BATCH_MS, PATIENT, sample } from './sample.ts';
 
 export interface Ceiling extends Timing {
   /** Read plus written. */
   readonly bytes: number;
   readonly gbPerSecond: number;
 }
-
-/** A timed pass is about this long, so that the few microseconds of the pass itself do not show. */
-export const BATCH_MS = 4;
 
 export const gbPerSecond = (bytes: number, ms: number): number => bytes / ms / 1e6;
 
@@ -32,7 +29,7 @@ export async function measureCeiling(rig: Rig): Promise<Ceiling> {
   const [, onceMs = BATCH_MS] = await rig.timer.time({ dispatches: copy.dispatches }, 2);
   const runs = clamp(Math.floor(BATCH_MS / onceMs), 1, 64);
   const batch = {
-    dispatches: Array<Dispatch[]>(runs).fill(copy.dispatches).flat(),
+    dispatches: repeated(copy.dispatches, runs),
     runs,
     description: `${runs === 1 ? 'a copy' : `${runs} copies`} of ${formatBytes(ceilingBytes)}`,
   };

@@ -16,21 +16,17 @@ export function misfitOf({ limits }: GPUDevice, plan: RunPlan): SourceError | un
   return binding instanceof SettingError ? binding : (grid ?? binding);
 }
 
-function gridMisfit(
-  limits: GPUSupportedLimits,
-  { kernel, workgroups, workgroupSize }: RunPlan,
-): SourceError | undefined {
-  const { entry, settings } = kernel;
-  const grid = `[${workgroups.join(', ')}] workgroups`;
+function gridMisfit(limits: GPUSupportedLimits, plan: RunPlan): SourceError | undefined {
+  const { kernel, workgroups, workgroupSize } = plan;
+  const past = (limit: string): SourceError => {
+    const message = `[${workgroups.join(', ')}] workgroups is past ${limit}`;
+    const key = ['workgroups', 'threads'].find((name) => kernel.settings.has([name]));
+    return key ? kernel.settings.mistake([key], message) : SourceError.at(kernel.entry.span, message);
+  };
   const perAxis = limits.maxComputeWorkgroupsPerDimension;
-  let message;
-  if (Math.max(...workgroups) > perAxis)
-    message = `${grid} is past this device's limit of ${formatNumber(perAxis)} an axis`;
-  else if (product(workgroups) > Math.min(MAX_WORKGROUPS, MAX_INVOCATIONS / product(workgroupSize))) {
-    message = `${grid} is past the limit of 2^31 workgroups and 2^36 invocations`;
-  } else return undefined;
-  const key = ['workgroups', 'threads'].find((name) => settings.has([name]));
-  return key ? settings.mistake([key], message) : SourceError.at(entry.span, message);
+  if (Math.max(...workgroups) > perAxis) return past(`this device's limit of ${formatNumber(perAxis)} an axis`);
+  const most = Math.min(MAX_WORKGROUPS, MAX_INVOCATIONS / product(workgroupSize));
+  return product(workgroups) > most ? past('the limit of 2^31 workgroups and 2^36 invocations') : undefined;
 }
 
 function bindingMisfit(limits: GPUSupportedLimits, { kernel, buffers, textures }: RunPlan): SourceError | undefined {
@@ -49,24 +45,20 @@ function bindingMisfit(limits: GPUSupportedLimits, { kernel, buffers, textures }
     ...textures.map((texture) => ({ name: texture.name, bytes: bytesOfTexture(texture), most: storageBytes })),
   ];
   for (const { name, bytes, most } of sizes) {
-    if (bytes > most)
-      return tooLarge(
-        name,
-        `${formatBytes(bytes)} is past this device's limit of ${formatBytes(most)} for one binding`,
-      );
+    if (bytes <= most) continue;
+    return tooLarge(name, `${formatBytes(bytes)} is past this device's limit of ${formatBytes(most)} for one binding`);
   }
   for (const { name, viewDimension, size } of textures) {
-    const { maxTextureDimension1D: line, maxTextureDimension2D: side, maxTextureDimension3D: edge } = limits;
-    const most =
-      viewDimension === '1d'
-        ? [line]
-        : viewDimension === '3d'
-          ? [edge, edge, edge]
-          : [side, side, limits.maxTextureArrayLayers];
+    const most = largestTexture(limits, viewDimension);
     if (most.some((limit, axis) => size[axis]! > limit)) {
       return tooLarge(name, `a texture of ${size.join(' × ')} is past this device's limit of ${most.join(' × ')}`);
     }
   }
-
   return undefined;
+}
+
+function largestTexture(limits: GPUSupportedLimits, dimension: GPUTextureViewDimension): number[] {
+  const { maxTextureDimension1D: line, maxTextureDimension2D: side, maxTextureDimension3D: edge } = limits;
+  if (dimension === '1d') return [line];
+  return dimension === '3d' ? [edge, edge, edge] : [side, side, limits.maxTextureArrayLayers];
 }

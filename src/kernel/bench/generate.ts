@@ -63,18 +63,15 @@ export function encodeContents(
   );
   if (runs.length === 0) return;
   const size = Math.min(buffer.size, device.limits.maxStorageBufferBindingSize);
+  const kernel = program(device, 'contents', () => SOURCE);
   const dispatches = runs.map((run) => {
     const { pattern } = run;
     const numbers =
       pattern.kind === 'values' ? pattern.values : pattern.kind === 'random' ? [pattern.min, pattern.max] : [0];
     const extras = [parseInt(digest(name), 16), PATTERNS.indexOf(pattern.kind), numbers.length];
     const description = describeRun(run, extras, isFloat(run.type) ? floatBits(numbers) : numbers);
-    return linearDispatch(
-      device,
-      program(device, 'contents', () => SOURCE),
-      [{ buffer, size }, { buffer: arena.upload(description) }],
-      ceilDiv(countOf(run), THREADS),
-    );
+    const bindings = [{ buffer, size }, { buffer: arena.upload(description) }];
+    return linearDispatch(device, kernel, bindings, ceilDiv(countOf(run), THREADS));
   });
   encodePass(encoder, dispatches);
 }

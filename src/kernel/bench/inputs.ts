@@ -14,6 +14,8 @@ const SLOT_ALIGNMENT = 256;
 
 export const slotBytes = (bytes: number): number => roundUp(bytes, SLOT_ALIGNMENT);
 
+type Resource = GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler };
+
 interface Ring {
   readonly plan: RunPlan['buffers'][number];
   /** The contents as asked for. */
@@ -44,10 +46,10 @@ export class Inputs implements Disposable {
     try {
       await submit(device, (encoder) => {
         for (const buffer of plan.buffers) inputs.#add(encoder, buffer);
-        for (const texture of plan.textures)
-          inputs.#textures.push(
-            new TextureCopies(inputs.#arena, encoder, texture, count, sharedName(plan.kernel, texture.name)),
-          );
+        for (const texture of plan.textures) {
+          const seed = sharedName(plan.kernel, texture.name);
+          inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count, seed));
+        }
       });
       return inputs;
     } catch (error) {
@@ -62,8 +64,8 @@ export class Inputs implements Disposable {
   }
 
   /** What each binding holds before any dispatch, by name, for a run that leaves it alone. */
-  get resources(): Map<string, GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler }> {
-    return new Map<string, GPUBufferBinding | { texture: GPUTexture } | { sampler: GPUSampler }>([
+  get resources(): Map<string, Resource> {
+    return new Map<string, Resource>([
       ...this.#rings.map(({ plan, pristine }) => [plan.report.name, { buffer: pristine }] as const),
       ...this.#textures.map(({ plan, textures }) => [plan.name, { texture: textures[0]! }] as const),
       ...this.plan.samplers.map((plan) => [plan.name, { sampler: this.#sampler(plan) }] as const),

@@ -2,6 +2,7 @@ import { Arena } from '../../device/arena.ts';
 import { BufferUsage, TextureUsage } from '../../device/flags.ts';
 import { checked } from '../../device/scope.ts';
 import { submitAndRead } from '../../device/submit.ts';
+import type { TimedWork } from '../../device/timer.ts';
 import { clamp, product } from '../../layout/arithmetic.ts';
 import { SourceError, type Span } from '../../layout/errors.ts';
 import { formatDuration, formatNumber } from '../../layout/units.ts';
@@ -69,13 +70,11 @@ export async function probeCopies(
     ]),
   );
 
+  const work: TimedWork = { prepare: (encoder) => inputs.restore(encoder, 1), dispatches: [dispatch] };
   for (let allowed = Math.min(first, total); ;) {
     rig.checkpoint(`Trying ${entry.name} on ${formatNumber(allowed)} of ${formatNumber(total)} workgroups`, 0);
     device.queue.writeBuffer(limits, 0, Uint32Array.of(budget, allowed));
-    const [ms = TRIAL_MS] = await timer.time(
-      { prepare: (encoder) => inputs.restore(encoder, 1), dispatches: [dispatch] },
-      1,
-    );
+    const [ms = TRIAL_MS] = await timer.time(work, 1);
 
     const texel = await submitAndRead(device, 4, (encoder, buffer) =>
       encoder.copyTextureToBuffer({ texture: report }, { buffer }, [1]),
@@ -99,13 +98,8 @@ export async function probeCopies(
 /** The same, for the inputs of a plan. */
 export function probe(rig: Rig, guard: Guard, inputs: Inputs, first?: number): Promise<number> {
   const { kernel, workgroups } = inputs.plan;
-  return probeCopies(
-    rig,
-    guard,
-    inputs,
-    { entry: kernel.entry, workgroups, loopBudget: kernel.settings.values.loopBudget },
-    first,
-  );
+  const trial = { entry: kernel.entry, workgroups, loopBudget: kernel.settings.values.loopBudget };
+  return probeCopies(rig, guard, inputs, trial, first);
 }
 
 export class EndlessLoopError extends SourceError {}

@@ -38,3 +38,16 @@ export function stage<R extends Pick<Rig, 'checkpoint'>>(rig: R, from: number, t
     checkpoint: (message: string, fraction: number) => rig.checkpoint(message, from + (to - from) * fraction),
   };
 }
+
+/** Works on some items one after another, each with an equal share of the progress. */
+export async function inTurn<T, R>(
+  rig: Rig,
+  items: readonly T[],
+  work: (rig: Rig, item: T) => Promise<R>,
+): Promise<R[]> {
+  const done = [];
+  for (const [i, item] of items.entries()) {
+    done.push(await work(stage(rig, i / items.length, (i + 1) / items.length), item));
+  }
+  return done;
+}

@@ -2,7 +2,7 @@ import { MAX_REPEATS, type TimedWork } from '../../device/timer.ts';
 import { clamp } from '../../layout/arithmetic.ts';
 import { GpuMemoryError } from '../../layout/errors.ts';
 import { mean, median, relativeDeviation } from '../../measure/statistics.ts';
-import { stopReason } from '../../measure/stopping.ts';
+import { type StopReason, stopReason } from '../../measure/stopping.ts';
 import type { Timing } from '../../protocol/results.ts';
 import type { Rig } from './rig.ts';
 
@@ -12,6 +12,9 @@ export interface Batch extends TimedWork {
   /** How they are run, for people. */
   readonly description: string;
 }
+
+/** A timed pass is about this long, so that the few microseconds of the pass itself do not show. */
+export const BATCH_MS = 4;
 
 export interface Patience {
   /** However slow the kernel. */
@@ -50,8 +53,9 @@ export async function sample(rig: Rig, batch: Batch, message: string, patience: 
     const times = await timer.time(batch, repeats);
     wallMsPerPass = (elapsed() - before) / repeats;
     passes.push(...times);
-    if (passes.length === 0 && elapsed() > 10 * patience.mostMs)
+    if (passes.length === 0 && elapsed() > 10 * patience.mostMs) {
       throw new GpuMemoryError("the device's timer runs backwards");
+    }
   }
 
   do await submitPasses(Infinity);
@@ -65,22 +69,23 @@ export async function sample(rig: Rig, batch: Batch, message: string, patience: 
   if (wallMsPerPass < patience.mostMs) passes.length = 0;
 
   const samplesMs: number[] = [];
-  for (; ; await submitPasses(quick ? patience.fewestSamples * passesPerSample : Infinity)) {
+  function collect(): StopReason | undefined {
     while (passes.length >= passesPerSample) samplesMs.push(mean(passes.splice(0, passesPerSample)) / batch.runs);
-    if (samplesMs.length < patience.fewestSamples) continue;
-    const stopped = quick
-      ? 'quick'
-      : elapsed() >= patience.leastMs && stopReason(samplesMs, elapsed() >= patience.mostMs);
-    if (!stopped) continue;
-    return {
-      // Where most samples are too short for the timer to see, only their mean says anything.
-      medianMs: median(samplesMs) || mean(samplesMs) || timer.resolutionMs / (passesPerSample * batch.runs),
-      noise: relativeDeviation(samplesMs),
-      samples: samplesMs.length,
-      samplesMs,
-      timer: timer.kind,
-      method: `A sample is ${passesPerSample > 1 ? `the mean of ${passesPerSample} timed passes` : 'one timed pass'} of ${batch.description}.`,
-      stopped,
-    };
+    if (samplesMs.length < patience.fewestSamples) return undefined;
+    if (quick) return 'quick';
+    return elapsed() >= patience.leastMs ? stopReason(samplesMs, elapsed() >= patience.mostMs) : undefined;
   }
+  let stopped;
+  while (!(stopped = collect())) await submitPasses(quick ? patience.fewestSamples * passesPerSample : Infinity);
+
+  return {
+    // Where most samples are too short for the timer to see, only their mean says anything.
+    medianMs: median(samplesMs) || mean(samplesMs) || timer.resolutionMs / (passesPerSample * batch.runs),
+    noise: relativeDeviation(samplesMs),
+    samples: samplesMs.length,
+    samplesMs,
+    timer: timer.kind,
+    method: `A sample is ${passesPerSample > 1 ? `the mean of ${passesPerSample} timed passes` : 'one timed pass'} of ${batch.description}.`,
+    stopped,
+  };
 }

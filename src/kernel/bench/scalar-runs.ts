@@ -1,4 +1,5 @@
 // How a kernel of ours walks the scalars of a buffer. See ScalarRun.
+import { sum } from '../../layout/arithmetic.ts';
 import { isFloat } from '../../layout/values.ts';
 import { countOf, type ScalarRun } from '../../plan/contents.ts';
 
@@ -38,8 +39,12 @@ export function describeRun(run: ScalarRun, ...extras: ArrayLike<number>[]): Uin
     ...extras,
   ];
   // A runtime-sized array holds at least one element.
-  const words = new Uint32Array(parts.reduce((all, { length }) => all + length, 1));
-  parts.reduce((at, part) => (words.set(part, at), at + part.length), 0);
+  const words = new Uint32Array(sum(parts.map(({ length }) => length)) + 1);
+  let at = 0;
+  for (const part of parts) {
+    words.set(part, at);
+    at += part.length;
+  }
   return words;
 }
 

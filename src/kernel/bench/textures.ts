@@ -46,10 +46,7 @@ export class TextureCopies {
   #fill(encoder: GPUCommandEncoder, count: number): void {
     const { bytesPerRow, size } = this.plan;
     if (!this.#pristine) return;
-    for (const texture of this.textures.slice(0, count)) {
-      encoder.copyBufferToTexture({ buffer: this.#pristine, bytesPerRow, rowsPerImage: size[1] }, { texture }, [
-        ...size,
-      ]);
-    }
+    const rows = { buffer: this.#pristine, bytesPerRow, rowsPerImage: size[1] };
+    for (const texture of this.textures.slice(0, count)) encoder.copyBufferToTexture(rows, { texture }, [...size]);
   }
 }

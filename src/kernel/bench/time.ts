@@ -1,12 +1,12 @@
 // Times any job that can be set up several times over, with a cold cache and a warm one.
 import { Arena } from '../../device/arena.ts';
-import { type Dispatch, encodePass } from '../../device/dispatch.ts';
+import { type Dispatch, encodePass, repeated } from '../../device/dispatch.ts';
 import { clamp, MiB } from '../../layout/arithmetic.ts';
 import { mean } from '../../measure/statistics.ts';
 import type { Timing } from '../../protocol/results.ts';
-import { BATCH_MS, copyOfNoise } from './ceiling.ts';
+import { copyOfNoise } from './ceiling.ts';
 import { type Rig, stage } from './rig.ts';
-import { type Batch, BRIEF, type Patience, PATIENT, sample } from './sample.ts';
+import { type Batch, BATCH_MS, BRIEF, type Patience, PATIENT, sample } from './sample.ts';
 
 const MAX_RUNS_PER_BATCH = 128;
 
@@ -84,7 +84,7 @@ async function timeWarm(rig: Rig, workload: Workload, copies: Copies, wanted: nu
   const time = async (batch: Omit<Batch, 'description'>): Promise<number> =>
     (await sample(rig, { ...batch, description: '' }, `Timing ${workload.name}`, BRIEF)).medianMs;
   if (workload.isRepeatable) {
-    return time({ dispatches: Array.from({ length: wanted }, () => copies.runs[0]!).flat(), runs: wanted });
+    return time({ dispatches: repeated(copies.runs[0]!, wanted), runs: wanted });
   }
 
   const runs = clamp(Math.floor(SURELY_CACHED_BYTES / workload.footprintBytes), 1, copies.runs.length);

@@ -35,7 +35,11 @@ const NOWHERE = '~0u';
 const report = ({ id }: Site, form: number, index: readonly string[]): string =>
   `if (gpumem_claim(${form}, ${id})) { ${index.map((i, n) => `atomicStore(&gpumem_fault[${FAULT_HEADER_WORDS + n}], ${i});`).join(' ')} }`;
 
-const fn = (name: string, rest: (site: Site) => string, traits = {}): Accessor => ({
+const fn = (
+  name: string,
+  rest: (site: Site) => string,
+  traits: Pick<Accessor, 'writes' | 'atomic'> = {},
+): Accessor => ({
   name,
   ...traits,
   code: (site) => `fn ${name}${rest(site)}`,
@@ -71,12 +75,15 @@ export function pitchesAccessors(name: string, dim: number, first = 0): Accessor
   ];
 }
 
+/** Where a scalar's value starts among its parameters. */
+export const SCALAR_VALUE_WORD = 4;
+
 /** Parameters: the byte at which the value starts, three spare words, and the value. */
 export const scalarAccessors = (name: string, type: ElementType): Accessor[] => [
   fn(
     `${name}_get`,
     (site) =>
-      `() -> ${valueType(type)} { var value: ${valueType(type)}; ${decode(type, 'value', site.param(0), inParams(site, 4))} return value; }`,
+      `() -> ${valueType(type)} { var value: ${valueType(type)}; ${decode(type, 'value', site.param(0), inParams(site, SCALAR_VALUE_WORD))} return value; }`,
   ),
 ];
 
@@ -222,12 +229,13 @@ export function localAccessors(
       { writes: true },
     ),
   ];
-  if (!own)
+  if (!own) {
     return {
       accessors,
       globals: `var<${space}> ${data}: ${storage}; var<private> ${length}: u32;`,
       prologue: initialise,
     };
+  }
   const create = fn(
     `${name}_new`,
     (site) => `() -> ${name}_type { var made: ${name}_type; let memory = &made; ${initialise(site)} return made; }`,

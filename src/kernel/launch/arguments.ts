@@ -37,7 +37,7 @@ export interface Argument extends Interface {
   readonly params: number[];
   /** Memory to bind. Its first byte in the binding becomes the first parameter. */
   readonly range?: Range;
-  /** A value to copy on the device into the parameters, from the fifth on. */
+  /** A value to copy on the device into the parameters, from `SCALAR_VALUE_WORD` on. */
   readonly pointee?: DeviceRef<ElementType, Access>;
   /** Throws what the host would for an access that the kernel reported. */
   explain?(form: number, index: number[]): unknown;
@@ -139,8 +139,9 @@ export class ArgumentReader {
     const { type, capacity, space } = local;
     const { allocation, access } = local.data();
     const filled = allocation.data.some((byte) => byte !== 0);
-    if (filled && space === 'workgroup')
+    if (filled && space === 'workgroup') {
       throw new ArgumentError(`${name} has contents, but workgroup memory starts as zeros`);
+    }
     const resized = this.mentioned.has(`${name}_resize`);
     const shared = this.#interface([name, space, capacity, filled], type, () =>
       localAccessors(name, { type, capacity, space, filled, resized }),

@@ -110,10 +110,11 @@ export function requireNoAliases(ranges: readonly Range[]): void {
     const b = written
       .slice(i + 1)
       .find((b) => a.allocation === b.allocation && a.offset < endOf(b) && b.offset < endOf(a));
-    if (b)
+    if (b) {
       throw new ArgumentError(
         `${a.name} and ${b.name} are both written and overlap in "${a.allocation.name}"; pass disjoint views, or use the generated accessors for both`,
       );
+    }
   }
 }
 

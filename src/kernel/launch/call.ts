@@ -4,7 +4,7 @@ import { MAX_DIMENSIONS } from '../../layout/pitches.ts';
 import type { DeviceAllocation } from '../../memory/allocation.ts';
 import type { Overrides } from '../../wgsl/constants.ts';
 import type { EntryPoint } from '../../wgsl/shader.ts';
-import { FAULT_HEADER_WORDS } from './accessors.ts';
+import { FAULT_HEADER_WORDS, SCALAR_VALUE_WORD } from './accessors.ts';
 import type { Argument } from './arguments.ts';
 import type { Cluster, Range } from './bindings.ts';
 import { type LinkedSource, linkedSource, paramStarts } from './source.ts';
@@ -42,19 +42,16 @@ export function encodeParams(commands: Commands, { args, clusters }: Call): Wind
     if (!pointee) return;
     const start = roundDown(pointee.offset, 4);
     const size = roundUp(pointee.offset + pointee.type.size, 4) - start;
-    commands.encoder.copyBufferToBuffer(
-      pointee.allocation.buffer,
-      start,
-      window.buffer,
-      window.offset + 4 * (starts[i]! + 4),
-      size,
-    );
+    const place = window.offset + 4 * (starts[i]! + SCALAR_VALUE_WORD);
+    commands.encoder.copyBufferToBuffer(pointee.allocation.buffer, start, window.buffer, place, size);
   });
   return window;
 }
 
-/** Throws what the host would for the access that a kernel reported. */
-export function throwFault({ kernel, names, args }: Call, [form, id, ...index]: Uint32Array): void {
+/** If a kernel reported a bad access, throws what the host would for it. */
+export function checkFault({ kernel, names, args }: Call, report: Uint32Array): void {
+  if (report[0] === 0) return;
+  const [form, id, ...index] = report;
   try {
     args[id!]!.explain!(form!, index);
   } catch (error) {

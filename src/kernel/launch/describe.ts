@@ -6,7 +6,7 @@ import type { LayoutData } from '../../layout/layout.ts';
 import type { Overrides } from '../../wgsl/constants.ts';
 import { type Binding, type EntryPoint, Shader } from '../../wgsl/shader.ts';
 import type { Range } from './bindings.ts';
-import { type Call, encodeParams, link, NO_FAULT, throwFault } from './call.ts';
+import { type Call, checkFault, encodeParams, link, NO_FAULT } from './call.ts';
 import { canFault, clusterName, FAULT, PARAMS, paramStarts } from './source.ts';
 
 const USAGE = DATA_USAGE | BufferUsage.UNIFORM;
@@ -99,7 +99,7 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
     arguments: bound,
     internal: new Set([PARAMS, FAULT]),
     locate,
-    checkFault: (words) => void (words[0] && throwFault(call, words)),
+    checkFault: (words) => checkFault(call, words),
     [Symbol.dispose]: () => arena[Symbol.dispose](),
   };
 }

@@ -15,7 +15,7 @@ export function partsOf(type: ElementType): ElementType[] {
   return 'element' in type ? [type, ...partsOf(type.element)] : [type];
 }
 
-export const hasAtomics = (type: ElementType): boolean => partsOf(type).some(({ kind }) => kind === 'atomic');
+const hasAtomics = (type: ElementType): boolean => partsOf(type).some(({ kind }) => kind === 'atomic');
 export const scalarsOf = (type: ElementType): ScalarType[] =>
   partsOf(type).flatMap((part) => (part.kind === 'scalar' ? part : part.kind === 'atomic' ? part.scalar : []));
 
