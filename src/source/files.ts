@@ -50,6 +50,8 @@ export const NO_FILES: Files = {
   shadersIn: () => [],
 };
 
+export const isAbsolute = (path: string): boolean => /^(?:[a-z]:)?[\\/]/i.test(path);
+
 export const segmentsOf = (path: string): string[] => path.split(/[\\/]/);
 
 export const nameOf = (path: string): string => segmentsOf(path).at(-1)!;
@@ -59,6 +61,8 @@ export function foldersOf(path: string): string[] {
   const segments = segmentsOf(path);
   return segments.slice(1).map((_, up) => segments.slice(0, -1 - up).join('/'));
 }
+
+export const lineBreakOf = ({ text }: SourceFile): string => (text.includes('\r\n') ? '\r\n' : '\n');
 
 const lineStarts = new WeakMap<SourceFile, number[]>();
 

@@ -2,6 +2,7 @@
 import { own } from '../formats/run-settings.ts';
 import { declaredIn, isQualified, NAMES } from './code.ts';
 import type { Context } from './context.ts';
+import { keptApart } from './macros.ts';
 import { MappedText, spanOfMatch } from './text.ts';
 
 export const DIRECTIVES = /\b(?:(?:enable|requires)\s[\w\s,]{1,999}|diagnostic\s*\([\w\s,.]{1,999}\)\s*);/g;
@@ -21,7 +22,7 @@ export function substituteDefines(text: MappedText, context: Context): MappedTex
     }
     const value = context.value(name)!;
     context.spend(place, value.length);
-    return value;
+    return keptApart(MappedText.standingFor(place, value), text, span);
   });
 }
 

@@ -1,6 +1,6 @@
 // The edits that settle what a shader lacks. Each is an insertion, in the file's own indentation and line ends.
 import { findRunBlock } from '../formats/run-block-comment.ts';
-import type { Fix, Place } from './files.ts';
+import { type Fix, lineBreakOf, type Place } from './files.ts';
 import { isKey } from './hosts/literal.ts';
 import type { MappedText } from './text.ts';
 
@@ -12,7 +12,7 @@ function lineAt(source: MappedText, offset: number): { at: Place; before: string
   return {
     at: { file, start, end: start },
     before: file.text.slice(0, start).slice(file.text.lastIndexOf('\n', start - 1) + 1),
-    lineBreak: file.text.includes('\r\n') ? '\r\n' : '\n',
+    lineBreak: lineBreakOf(file),
   };
 }
 

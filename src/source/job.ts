@@ -5,7 +5,7 @@ import type { Place } from '../formats/yaml-text.ts';
 import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import type { RunJob } from '../protocol/bench.ts';
 import { FileError } from './errors.ts';
-import { foldersOf, NO_FILES } from './files.ts';
+import { foldersOf, isAbsolute, NO_FILES } from './files.ts';
 import { type OpenShader, openShaders } from './open.ts';
 
 /** Throws a FileError for whatever is missing or mistaken. */
@@ -47,7 +47,7 @@ export function jobOf(shader: OpenShader): RunJob {
 }
 
 const pathFrom = ({ place }: OpenShader, name: string): string =>
-  /^([a-z]:)?[\\/]/i.test(name) ? name : `${foldersOf(place.file.path)[0]}/${name}`;
+  isAbsolute(name) ? name : `${foldersOf(place.file.path)[0]}/${name}`;
 
 function openBeside({ options: { files = NO_FILES, defines } }: OpenShader, path: string): OpenShader | undefined {
   const file = files.read(path);

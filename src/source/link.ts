@@ -1,12 +1,11 @@
 // Joins modules, WESL's or naga_oil's, into one text: the root as it is, then what it uses of the others.
-import { type HasAttributes, type RefIdentElem, refDecl, stdWgsl } from 'wesl/core';
-import { SourceError, type Span } from '../layout/errors.ts';
+import { type RefIdentElem, refDecl, stdWgsl } from 'wesl/core';
+import type { Span } from '../layout/errors.ts';
 import { declaredBy } from '../wgsl/names.ts';
 import { Shader } from '../wgsl/shader.ts';
-import { childrenOf, descendantsOf, type Node } from '../wgsl/syntax.ts';
+import { childrenOf, descendantsOf, extentOf, type Node } from '../wgsl/syntax.ts';
 import { NAMES } from './code.ts';
 import { type Context, setOneOf } from './context.ts';
-import { FileError } from './errors.ts';
 import { nameOf, type Place, type SourceFile } from './files.ts';
 import type { Import } from './imports.ts';
 import { Lookup } from './lookup.ts';
@@ -68,26 +67,16 @@ function parseOnce(path: string, text: MappedText): Shader {
 }
 
 function parseModule(path: string, { text, imports }: Unlinked, context: Context): Module {
-  try {
-    const shader = parseOnce(path, text);
-    for (const error of shader.syntaxErrors) context.report(text.locate(error), error.message);
-    context.incomplete ||= shader.syntaxErrors.length > 0;
-    return {
-      text,
-      shader,
-      imports: new Map(imports.map((imported) => [imported.as, imported])),
-      declarations: new Map(childrenOf(shader.module).map((node) => [declaredBy(node)?.originalName ?? '', node])),
-    };
-  } catch (error) {
-    throw error instanceof SourceError ? FileError.at(text.locate(error.problems[0]), error.message) : error;
-  }
+  const shader = text.refusing(() => parseOnce(path, text));
+  for (const error of shader.syntaxErrors) context.report(text.locate(error), error.message);
+  context.incomplete ||= shader.syntaxErrors.length > 0;
+  return {
+    text,
+    shader,
+    imports: new Map(imports.map((imported) => [imported.as, imported])),
+    declarations: new Map(childrenOf(shader.module).map((node) => [declaredBy(node)?.originalName ?? '', node])),
+  };
 }
-
-/** A declaration with its attributes. */
-const extentOf = (node: Node): Span => ({
-  start: Math.min(node.start, (node as HasAttributes).attributes?.[0]?.start ?? Infinity),
-  end: node.end,
-});
 
 /** A name in the text that stands for a declaration of any module, or for a value from outside. */
 interface Reference extends Span {

@@ -1,6 +1,7 @@
 // Which file an include or an import means. A host's search path is unknown, so the nearest match wins.
+import { MultiMap } from '../wgsl/multimap.ts';
 import type { Context } from './context.ts';
-import { foldersOf, nameOf, type Place, segmentsOf, type SourceFile } from './files.ts';
+import { foldersOf, isAbsolute, nameOf, type Place, segmentsOf, type SourceFile } from './files.ts';
 
 const IMPORT_PATH = /^[ \t]*#define_import_path[ \t]+(\S+)/m;
 
@@ -10,13 +11,13 @@ export const importPathOf = ({ text }: SourceFile): string | undefined => IMPORT
 export class Lookup {
   #named?: Map<string, SourceFile>;
   /** The project's shaders by their file names, with `/` between folders. */
-  #listed?: Map<string, string[]>;
+  #listed?: MultiMap<string, string>;
 
   constructor(private readonly context: Context) {}
 
   /** Beside the file that names it, else elsewhere in the project, else under a folder above it. */
   include(name: string, from: Place): SourceFile | undefined {
-    if (/^(?:[a-z]:)?[\\/]/i.test(name)) return this.context.readFirst([name], from);
+    if (isAbsolute(name)) return this.context.readFirst([name], from);
     const relative = segmentsOf(name).join('/');
     const folders = foldersOf(from.file.path).slice(0, relative.startsWith('.') ? 1 : undefined);
     return (
@@ -68,11 +69,8 @@ export class Lookup {
 
   #called(name: string, from: Place): readonly string[] {
     if (!this.#listed) {
-      this.#listed = new Map();
-      for (const path of this.context.shadersAround(from)) {
-        if (!this.#listed.has(nameOf(path))) this.#listed.set(nameOf(path), []);
-        this.#listed.get(nameOf(path))!.push(path.replaceAll('\\', '/'));
-      }
+      this.#listed = new MultiMap();
+      for (const path of this.context.shadersAround(from)) this.#listed.add(nameOf(path), path.replaceAll('\\', '/'));
     }
     return this.#listed.get(name) ?? [];
   }

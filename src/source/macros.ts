@@ -1,8 +1,10 @@
+import type { Span } from '../layout/errors.ts';
+import { counted } from '../layout/units.ts';
 import { NAMES, pattern } from './code.ts';
 import { type Context, MAX_DEPTH } from './context.ts';
 import { FileError } from './errors.ts';
 import type { Place } from './files.ts';
-import { MappedText, type Replacement, spanOfMatch } from './text.ts';
+import { MappedText, type Replacement } from './text.ts';
 
 interface Macro {
   readonly body: string;
@@ -63,7 +65,8 @@ export class Macros {
       const call = macro.parameters && argumentsAt(text, names.lastIndex);
       if (macro.parameters && !call) continue;
       const span = { start: match.index, end: call?.end ?? names.lastIndex };
-      replacements.push({ ...span, by: this.#apply(name, macro, call?.list ?? [], text.locate(span), outside) });
+      const expansion = this.#apply(name, macro, call?.list ?? [], text.locate(span), outside);
+      replacements.push({ ...span, by: keptApart(expansion, text, span) });
       names.lastIndex = span.end;
     }
     return text.replace(replacements);
@@ -90,13 +93,12 @@ export class Macros {
     const values = bind(name, macro, given, use);
     const body = MappedText.standingFor(use, macro.body);
     this.context.spend(use, macro.body.length);
-    const filled = body.replaceAll(PARAMETER_OR_PASTE, (match) => {
+    const filled = body.replaceAll(PARAMETER_OR_PASTE, (match, span) => {
       if (match[0].includes('##')) return '';
       const value = values.get(match[0]);
       if (!value) return undefined;
-      const { start, end } = spanOfMatch(match);
-      const pasted = macro.body.slice(Math.max(0, start - 3), end + 3).includes('##');
-      const argument = pasted ? value : this.expand(value, true);
+      const pasted = macro.body.slice(Math.max(0, span.start - 3), span.end + 3).includes('##');
+      const argument = pasted ? value : keptApart(this.expand(value, true), body, span);
       this.context.spend(use, argument.text.length);
       return argument;
     });
@@ -108,12 +110,18 @@ export class Macros {
   }
 }
 
+/** A macro's value for a span of some text, after a space where `2-N` would else become `2--1`, or `a/P` a comment. */
+export function keptApart(value: MappedText, text: MappedText, { start }: Span): MappedText {
+  const wouldJoin = ['--', '/*'].includes(text.text.charAt(start - 1) + value.text.charAt(0));
+  return wouldJoin ? MappedText.join([MappedText.standingFor(value.locate(), ' '), value]) : value;
+}
+
 function bind(name: string, { parameters = [] }: Macro, given: MappedText[], use: Place): Map<string, MappedText> {
   const variadic = parameters.at(-1) === VARIADIC;
   const named = parameters.length - Number(variadic);
   const count = named === 0 && given.length === 1 && given[0]!.text === '' ? 0 : given.length;
   if (variadic ? count < named : count !== named) {
-    throw FileError.at(use, `${name} takes ${named} argument${named === 1 ? '' : 's'}, not ${count}`);
+    throw FileError.at(use, `${name} takes ${counted(named, 'argument')}, not ${count}`);
   }
   const rest = given.slice(named).flatMap((value, i) => (i ? [MappedText.standingFor(use, ', '), value] : [value]));
   const values = [...given.slice(0, named), MappedText.join([MappedText.standingFor(use, ''), ...rest])];

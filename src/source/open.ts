@@ -1,7 +1,7 @@
 import { readDefines, readIncludes } from '../formats/run-block.ts';
 import { type Problem, SourceError, type Span } from '../layout/errors.ts';
 import { Shader } from '../wgsl/shader.ts';
-import { MAX_SOURCE_LENGTH, NOT_TEXT } from '../wgsl/syntax.ts';
+import { NOT_TEXT, requireText } from '../wgsl/syntax.ts';
 import { pattern } from './code.ts';
 import { Context, type Defines } from './context.ts';
 import { FileError } from './errors.ts';
@@ -39,7 +39,7 @@ export const openShaders = (file: SourceFile, options: OpenOptions = {}): OpenSh
 /** One of a user's shaders as plain WGSL, with the way back to the user's files. It expands on first use. */
 export class OpenShader {
   #expansion?: Expansion;
-  #problems?: FileProblem[];
+  #problems?: readonly FileProblem[];
   #parsed?: Shader;
 
   constructor(
@@ -85,7 +85,7 @@ export class OpenShader {
   /** What keeps it from being whole WGSL. Each missing value is named once. */
   get problems(): readonly FileProblem[] {
     const { context, refusals } = this.#expanded;
-    this.#problems ??= distinct(refusals.length > 0 ? refusals : [...context.problems, ...this.#lacks().sure()]);
+    this.#problems ??= refusals.length > 0 ? refusals : distinct([...context.problems, ...this.#lacks().sure()]);
     return this.#problems;
   }
 
@@ -179,9 +179,8 @@ interface Expansion {
 }
 
 function expand(written: WrittenShader, { files = NO_FILES, config, defines }: OpenOptions): Expansion {
-  const start = { ...written.place, end: written.place.start };
   let context = new Context({ ...defines }, files);
-  let source = MappedText.standingFor(start, '');
+  let source = MappedText.standingFor({ ...written.place, end: written.place.start }, '');
   const refusals: FileProblem[] = [];
   const attempt = <T>(step: () => T): T | undefined => {
     try {
@@ -195,7 +194,7 @@ function expand(written: WrittenShader, { files = NO_FILES, config, defines }: O
     }
   };
   // The run block is in the shader, so the shader is read once to find the values and again with them.
-  const read = (): MappedText => (source = limited(written.read(context), start));
+  const read = (): MappedText => (source = limited(written.read(context)));
   const given = attempt(() => readDefines(read().text, config?.text));
   const joined = (given ? readIncludes(source.text, config?.text) : []).map(({ name, place }) => ({
     name,
@@ -203,17 +202,20 @@ function expand(written: WrittenShader, { files = NO_FILES, config, defines }: O
   }));
   context = new Context({ ...given, ...defines }, files);
   const text = attempt(() => {
-    const linked = limited(substituteDefines(link(read(), context, joined), context), start);
+    const linked = limited(substituteDefines(link(read(), context, joined), context));
     context.reportStandIns(linked.code);
     return linked === source ? source : hoistDirectives(linked);
   });
-  return { source, text: text ?? source, context, refusals };
+  return { source, text: text ?? source, context, refusals: distinct(refusals) };
 }
 
-function limited(shader: MappedText, place: Place): MappedText {
-  if (shader.text.length > MAX_SOURCE_LENGTH) throw FileError.at(place, 'the shader is past the limit of 4 MiB');
-  const nul = shader.text.indexOf('\0');
-  if (nul >= 0) throw FileError.at(shader.locate({ start: nul, end: nul }), NOT_TEXT);
+/** Any control character but white space. A comment may hold one, and WGSL's code never does. */
+const CONTROL = /[^\P{Cc}\s\x85]/u;
+
+function limited(shader: MappedText): MappedText {
+  shader.refusing(() => requireText(shader.text));
+  const control = shader.code.search(CONTROL);
+  if (control >= 0) throw FileError.at(shader.locate({ start: control, end: control }), NOT_TEXT);
   return shader;
 }
 

@@ -1,6 +1,5 @@
 // The `#` directives of C, vello and naga_oil, and placeholders.
 import { findRunBlock } from '../formats/run-block-comment.ts';
-import { SourceError } from '../layout/errors.ts';
 import { NAMES, pattern } from './code.ts';
 import { holds } from './condition.ts';
 import { type Context, MAX_DEPTH } from './context.ts';
@@ -218,10 +217,6 @@ function endOfDirective(code: string, start: number, isImport: boolean): number 
 
 /** An included file's run block is about that file alone. */
 function withoutRunBlock(text: MappedText): MappedText {
-  try {
-    const block = findRunBlock(text.text);
-    return block ? text.replace([{ ...block, by: '' }]) : text;
-  } catch (error) {
-    throw error instanceof SourceError ? FileError.at(text.locate(error.problems[0]), error.message) : error;
-  }
+  const block = text.refusing(() => findRunBlock(text.text));
+  return block ? text.replace([{ ...block, by: '' }]) : text;
 }

@@ -1,5 +1,6 @@
-import type { Span } from '../layout/errors.ts';
+import { SourceError, type Span } from '../layout/errors.ts';
 import { withoutComments } from './code.ts';
+import { FileError } from './errors.ts';
 import { lastAtOrBefore, type Place, type SourceFile } from './files.ts';
 
 /** A run of text that starts at `at` and came from one place: copied from it, or else standing for all of it. */
@@ -106,6 +107,15 @@ export class MappedText {
     const holders = this.pieces.filter(({ file, start, end }) => start <= offset && offset < end && file.path === path);
     const piece = holders.find(({ copied }) => copied) ?? holders[0];
     return piece && piece.at + (piece.copied ? offset - piece.start : 0);
+  }
+
+  /** Does some work on the text, and throws its mistakes at their places in the user's files. */
+  refusing<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof SourceError ? FileError.at(this.locate(error.problems[0]), error.message) : error;
+    }
   }
 
   #indexAt(offset: number): number {

@@ -1,5 +1,6 @@
 import { roundUp } from '../layout/arithmetic.ts';
 import { type Member, runtimeArrayOf, struct, type StructType } from '../layout/types.ts';
+import { MultiMap } from '../wgsl/multimap.ts';
 
 /** No type is aligned to more, unless an attribute says so. */
 const VEC4 = 16;
@@ -11,11 +12,9 @@ const VEC4 = 16;
 export function pack(type: StructType): StructType {
   const tail = runtimeArrayOf(type) ? type.members.slice(-1) : [];
   /** Members that pack alike, last first. */
-  const kinds = new Map<string, Member[]>();
+  const kinds = new MultiMap<string, Member>();
   for (const member of type.members.slice(0, type.members.length - tail.length).reverse()) {
-    const key = `${member.align} ${member.size % VEC4} ${member.size < VEC4}`;
-    if (!kinds.has(key)) kinds.set(key, []);
-    kinds.get(key)!.push(member);
+    kinds.add(`${member.align} ${member.size % VEC4} ${member.size < VEC4}`, member);
   }
   const order: Member[] = [];
   let end = 0;

@@ -3,7 +3,8 @@ import { type FunctionCallExpression, refDecl, type StructElem } from 'wesl/core
 import { SourceError, type Span } from '../layout/errors.ts';
 import type { ElementType, StructType } from '../layout/types.ts';
 import { NAMES, withoutComments } from '../source/code.ts';
-import type { Edit, Place } from '../source/files.ts';
+import { type Edit, lineBreakOf, type Place } from '../source/files.ts';
+import { mayWrite } from '../wgsl/effects.ts';
 import { attempt, calleeOf, descendantsOf, type Node } from '../wgsl/syntax.ts';
 import { partsOf } from '../wgsl/types.ts';
 import { isStageInterface } from './hints.ts';
@@ -65,7 +66,7 @@ export function reorderEdits(survey: Survey, { declaration, order }: Reordering)
     const places = call.arguments.map((argument) => open.locate(argument));
     if (places.length !== order.length || !isPlainList(places, whole)) return 'a constructor of it cannot be rewritten';
     if (call.arguments.some((argument) => mayHaveEffects(survey, argument))) {
-      return "the order of a constructor's arguments may matter: they call a function that uses variables";
+      return "the order of a constructor's arguments may matter: they call a function that writes to memory";
     }
     edits.push(...places.map((at, i) => ({ at, text: textOf(places[order[i]!]!) })));
   }
@@ -119,7 +120,7 @@ function moveMembers(struct: Place, members: readonly Place[], order: readonly n
   });
   // Where members share lines, a line comment must not swallow what now follows it.
   const follows = [...moved.slice(1), text.slice(cuts.at(-1), struct.end)];
-  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+  const lineBreak = lineBreakOf(struct.file);
   const guarded = [text.slice(brace, cuts[0]), ...moved].map((piece, i) => {
     const isOpen = !withoutComments(`${piece};`).endsWith(';');
     return isOpen && !/^[\r\n]/.test(i === 0 ? moved[0]! : follows[i - 1]!) ? piece + lineBreak : piece;
@@ -145,16 +146,5 @@ function mentionedCalls({ open: { source }, declarations }: Survey, { type }: De
     .map(({ index }) => source.locate({ start: index, end: index }).start);
 }
 
-/** Errs towards yes. */
-function mayHaveEffects({ shader }: Survey, argument: Node): boolean {
-  const isWritable = (node: Node): boolean =>
-    node.kind === 'gvar' && node.template?.some(({ name }) => /^(?:read_write|private|workgroup)$/.test(name)) === true;
-  return descendantsOf(argument).some((node) => {
-    if (node.kind !== 'call-expression') return false;
-    const callee = shader.declarationOf(calleeOf(node));
-    if (!callee) return calleeOf(node).originalName.startsWith('atomic');
-    if (callee.kind !== 'fn') return false;
-    const takesPointer = callee.params.some(({ name }) => name.typeRef?.name.originalName === 'ptr');
-    return takesPointer || shader.usedBy(callee).some(isWritable);
-  });
-}
+const mayHaveEffects = ({ shader }: Survey, argument: Node): boolean =>
+  descendantsOf(argument).some((node) => node.kind === 'call-expression' && mayWrite(shader, node));

@@ -6,7 +6,7 @@ import { Program } from '../plan/kernels.ts';
 import { lastAtOrBefore } from '../source/files.ts';
 import type { OpenShader } from '../source/open.ts';
 import { Constants, type Overrides } from '../wgsl/constants.ts';
-import { declaredBy } from '../wgsl/names.ts';
+import { declaredBy, redeclarationsIn } from '../wgsl/names.ts';
 import { Shader, spanOf } from '../wgsl/shader.ts';
 import { attempt, childrenOf, type Node } from '../wgsl/syntax.ts';
 import { BOOL, TypeReader } from '../wgsl/types.ts';
@@ -60,8 +60,8 @@ export class Survey {
     const { shader, errors } =
       parsed instanceof SourceError ? { shader: new Shader(''), errors: parsed.problems } : parsed;
     this.shader = shader;
-    this.syntaxErrors = errors;
-    this.#gaps = [...open.gaps, ...errors].sort((a, b) => a.start - b.start);
+    this.syntaxErrors = [...errors, ...redeclarationsIn(shader.module)];
+    this.#gaps = [...open.gaps, ...this.syntaxErrors].sort((a, b) => a.start - b.start);
     if (open.refusals.length > 0 && /[#@]\s*if/.test(open.source.code)) this.#doubt = open.refusals[0]!.message;
     this.types = this.typesFor(shader.entryPoints[0]?.name ?? '');
     this.declarations = childrenOf(shader.module).flatMap((node) => this.#declare(node) ?? []);

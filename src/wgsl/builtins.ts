@@ -1,7 +1,7 @@
-import type { HasAttributes } from 'wesl/core';
-import type { Span } from '../layout/errors.ts';
+import type { FnParamElem, HasAttributes, StructElem } from 'wesl/core';
 import type { Edits } from './edits.ts';
-import type { EntryPoint } from './shader.ts';
+import type { EntryPoint, Shader } from './shader.ts';
+import { afterParenthesis } from './syntax.ts';
 
 /** The name in a parameter's or a member's `@builtin`. */
 export function builtinOf({ attributes = [] }: HasAttributes): string | undefined {
@@ -9,18 +9,23 @@ export function builtinOf({ attributes = [] }: HasAttributes): string | undefine
   return undefined;
 }
 
+/** The struct that a parameter of an entry point gathers builtin values in, if it has that type. */
+export function structOf(shader: Shader, { name: { typeRef } }: FnParamElem): StructElem | undefined {
+  const declaration = typeRef && shader.declarationOf(shader.unaliased(typeRef).name);
+  return declaration?.kind === 'struct' ? declaration : undefined;
+}
+
 /** The builtin values that an entry point takes, directly or in a struct, each with an expression that reads it. */
 export function builtinsOf({ fn, shader }: EntryPoint): Map<string, string> {
   const found = new Map<string, string>();
+  const note = (node: HasAttributes, expression: string): void => {
+    const builtin = builtinOf(node);
+    if (builtin) found.set(builtin, expression);
+  };
   for (const parameter of fn.params) {
     const name = parameter.name.decl.ident.originalName;
-    const builtin = builtinOf(parameter);
-    if (builtin) found.set(builtin, name);
-    let type = parameter.name.typeRef && shader.declarationOf(parameter.name.typeRef.name);
-    while (type?.kind === 'alias') type = shader.declarationOf(type.typeRef.name);
-    for (const member of type?.kind === 'struct' ? type.members : []) {
-      found.set(builtinOf(member) ?? '', `${name}.${member.name.name}`);
-    }
+    note(parameter, name);
+    for (const member of structOf(shader, parameter)?.members ?? []) note(member, `${name}.${member.name.name}`);
   }
   return found;
 }
@@ -34,11 +39,4 @@ export function requireBuiltin(entry: EntryPoint, builtin: string, edits: Edits,
     `@builtin(${builtin}) ${prefix}${builtin}: vec3u, `,
   );
   return prefix + builtin;
-}
-
-/** Where the parameters or the arguments start, after a function's name. Only blanks and comments lie between. */
-export function afterParenthesis(source: string, name: Span): number {
-  const opening = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*\(/y;
-  opening.lastIndex = name.end;
-  return name.end + opening.exec(source)![0].length;
 }

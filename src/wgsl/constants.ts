@@ -18,20 +18,11 @@ import {
   typeOfExpr,
 } from 'wesl/core';
 import { SourceError } from '../layout/errors.ts';
+import { BIT_FUNCTIONS } from './bits.ts';
 import { calleeOf, descendantsOf, type Node } from './syntax.ts';
 
 /** Values for `override` declarations, by name. NaN makes one unknown. */
 export type Overrides = Readonly<Record<string, number | boolean>>;
-
-/** The integer builtins that wesl does not evaluate. */
-const BIT_FUNCTIONS: Partial<Record<string, (lanes: number[], signed: boolean) => number>> = {
-  countLeadingZeros: ([x]) => Math.clz32(x!),
-  countTrailingZeros: ([x]) => (x === 0 ? 32 : 31 - Math.clz32(x! & -x!)),
-  countOneBits: ([x]) => (x! >>> 0).toString(2).replaceAll('0', '').length,
-  firstLeadingBit: ([x], signed) => 31 - Math.clz32(signed && x! < 0 ? ~x! : x!),
-  firstTrailingBit: ([x]) => 31 - Math.clz32(x! & -x!),
-  pack4xU8: (lanes) => lanes.reduce((word, lane, i) => word | ((lane & 0xff) << (8 * i)), 0),
-};
 
 /** Of operators and the constants that they name, together. Real shaders reach a few dozen. */
 const MAX_DEPTH = 1000;
@@ -164,20 +155,24 @@ export class Constants {
   #bitFunction(call: FunctionCallExpression): ScalarValue | undefined {
     const callee = calleeOf(call);
     const name = callee.originalName;
-    const known = name === 'bitcast' || Object.hasOwn(BIT_FUNCTIONS, name);
-    if (!known || refDecl(callee, this.context.bindings) || !call.arguments[0]) return undefined;
-    const argument = evalConstExpr(call.arguments[0], this.context);
+    if (!Object.hasOwn(BIT_FUNCTIONS, name) || refDecl(callee, this.context.bindings)) return undefined;
     const result = concretize(typeOfExpr(call, this.context));
-    if (!argument || result.kind !== 'scalar' || !['i32', 'u32'].includes(result.scalar)) return undefined;
-    if (argument.kind !== 'scalar' && name !== 'pack4xU8') return undefined;
+    if (result.kind !== 'scalar' || !['i32', 'u32'].includes(result.scalar)) return undefined;
+    const words = call.arguments.flatMap((argument) => wordsOf(evalConstExpr(argument, this.context)));
+    if (words.length !== BIT_FUNCTIONS[name]!.length - 1 || words.includes(undefined)) return undefined;
 
-    const lanes = (argument.kind === 'scalar' ? [argument] : argument.elements).map((lane) => scalarToNumber(lane)!);
     const signed = result.scalar === 'i32';
-    const fromFloat = argument.kind === 'scalar' && ['f32', 'abstract-float'].includes(argument.type.scalar);
-    const reinterpreted = fromFloat ? new Uint32Array(Float32Array.from(lanes).buffer)[0]! : lanes[0]!;
-    const bits = BIT_FUNCTIONS[name]?.(lanes, signed) ?? reinterpreted;
+    const bits = BIT_FUNCTIONS[name]!(signed, ...(words as number[]));
     return { kind: 'scalar', type: scalarType(result.scalar), value: signed ? bits | 0 : bits >>> 0 };
   }
+}
+
+/** The bits of each 32-bit scalar in a value. */
+function wordsOf(value: ConstValue | null): (number | undefined)[] {
+  if (value?.kind !== 'scalar') return value?.elements.flatMap(wordsOf) ?? [undefined];
+  const number = scalarToNumber(value)!;
+  const isFloat = value.type.scalar === 'f32' || value.type.scalar === 'abstract-float';
+  return [isFloat ? new Uint32Array(Float32Array.of(number).buffer)[0] : number];
 }
 
 function literal({ type, value }: ScalarValue, { start, end }: ExpressionElem): ExpressionElem {

@@ -1,9 +1,10 @@
-import type { BlockElem, FnElem, ForElem, LoopElem, WhileElem } from 'wesl/core';
+import type { BlockElem, FnElem } from 'wesl/core';
 import type { Span } from '../layout/errors.ts';
 import { requireBuiltin } from './builtins.ts';
 import { Edits, freshPrefix } from './edits.ts';
+import { isBarrier, isSubgroupOperation } from './effects.ts';
 import type { EntryPoint } from './shader.ts';
-import { calleeOf, childrenOf, descendantsOf, type Node } from './syntax.ts';
+import { calleeOf, childrenOf, descendantsOf, insideOf, isLoop } from './syntax.ts';
 import { type Stage, unshadow } from './unshadow.ts';
 
 /** An entry point rewritten so that it must end. */
@@ -19,10 +20,7 @@ export interface GuardedKernel {
 }
 
 /** Calls that all invocations must reach together. */
-const COLLECTIVE = /^(\w+Barrier$|workgroupUniformLoad$|subgroup|quad)/;
-
-export const isLoop = (node: Node): node is ForElem | WhileElem | LoopElem =>
-  ['for', 'while', 'loop'].includes(node.kind);
+const isCollective = (builtin: string): boolean => isBarrier(builtin) || isSubgroupOperation(builtin);
 
 /**
  * Gives every loop a budget, and lets only the first so many workgroups of the grid run.
@@ -93,7 +91,7 @@ function collectiveFunctions({ shader, declarations }: EntryPoint): Set<FnElem> 
         fn,
         callees.some((callee) => {
           const declaration = shader.declarationOf(callee);
-          return declaration ? declaration.kind === 'fn' && reaches(declaration) : COLLECTIVE.test(callee.originalName);
+          return declaration ? declaration.kind === 'fn' && reaches(declaration) : isCollective(callee.originalName);
         }),
       );
     }
@@ -101,10 +99,6 @@ function collectiveFunctions({ shader, declarations }: EntryPoint): Set<FnElem> 
   };
   return new Set(declarations.filter((node) => node.kind === 'fn').filter(reaches));
 }
-
-/** The offset after a block's opening brace, which may follow attributes. */
-export const insideOf = (source: string, block: BlockElem): number =>
-  source.indexOf('{', block.attributes?.at(-1)?.end ?? block.start) + 1;
 
 /** Two binding numbers that group 0 does not use. */
 export function freeBindings({ bindings }: EntryPoint): [number, number] {

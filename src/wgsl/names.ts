@@ -1,5 +1,6 @@
 import { type DeclIdent, type LinkBindings, type ModuleElem, newLinkBindings } from 'wesl/core';
-import { SourceError } from '../layout/errors.ts';
+import { type Problem, SourceError } from '../layout/errors.ts';
+import { MultiMap } from './multimap.ts';
 import { childrenOf, type Node } from './syntax.ts';
 
 /** Tint stops at 127 nested statements and 512 nested expressions, so no shader that compiles is this deep. */
@@ -14,21 +15,32 @@ export function declaredBy(node: Node): DeclIdent | undefined {
   return node.name.kind === 'decl' ? node.name.ident : undefined;
 }
 
+/** Each declaration of the module whose name an earlier one has. */
+export function redeclarationsIn(module: ModuleElem): Problem[] {
+  const seen = new Set<string>();
+  return childrenOf(module).flatMap((node) => {
+    const name = declaredBy(node)?.originalName;
+    if (name === undefined) return [];
+    const isTaken = seen.has(name);
+    seen.add(name);
+    return isTaken ? { start: node.start, end: node.start, message: `${name} is declared twice` } : [];
+  });
+}
+
 /**
  * Finds the declaration of every name, in the form that wesl's type functions read.
  * wesl's own binder takes the right side of `let b = b[0]` for the new variable, and skips unused declarations.
  */
 export function resolveNames(module: ModuleElem): LinkBindings {
   const bindings = newLinkBindings();
-  const visible = new Map<string, DeclIdent[]>();
+  const visible = new MultiMap<string, DeclIdent>();
   const declared: DeclIdent[] = [];
 
   function declare(node: Node): void {
     const ident = declaredBy(node);
     if (!ident) return;
     ident.declElem = node as DeclIdent['declElem'];
-    if (!visible.has(ident.originalName)) visible.set(ident.originalName, []);
-    visible.get(ident.originalName)!.push(ident);
+    visible.add(ident.originalName, ident);
     declared.push(ident);
   }
 

@@ -10,12 +10,13 @@ import {
   type TextureType,
   type TypeContext,
   typeOfDecl,
+  type TypeRefElem,
 } from 'wesl/core';
 import { type Problem, SourceError, type Span } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
 import { Constants, type Overrides } from './constants.ts';
 import { declaredBy, resolveNames } from './names.ts';
-import { attributeOf, childrenOf, descendantsOf, type Node, parse } from './syntax.ts';
+import { attributeOf, calleeOf, childrenOf, descendantsOf, type Node, parse } from './syntax.ts';
 import { TypeReader } from './types.ts';
 
 interface Bound {
@@ -69,6 +70,19 @@ export class Shader {
   /** Undefined for a name that WGSL predeclares. */
   declarationOf(name: RefIdent): DeclarationElem | undefined {
     return refDecl(name, this.context.bindings)?.declElem;
+  }
+
+  /** The name of the builtin function that a node calls, if it calls one. */
+  builtinCalled(node: Node): string | undefined {
+    if (node.kind !== 'call-expression') return undefined;
+    const callee = calleeOf(node);
+    return this.declarationOf(callee) ? undefined : callee.originalName;
+  }
+
+  /** A type as it is spelt at the end of its chain of aliases. */
+  unaliased(type: TypeRefElem): TypeRefElem {
+    const declaration = this.declarationOf(type.name);
+    return declaration?.kind === 'alias' ? this.unaliased(declaration.typeRef) : type;
   }
 
   /** The module's declarations that `root` uses, directly or not, with `root` itself, in source order. */

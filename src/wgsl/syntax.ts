@@ -1,18 +1,22 @@
 import {
   type AbstractElem,
+  type BlockElem,
   childElems,
   type ExpressionElem,
+  type ForElem,
   type FunctionCallExpression,
   type HasAttributes,
+  type LoopElem,
   parseSrcModule,
   type RefIdent,
   type RefIdentElem,
   type StandardAttribute,
   type WeslAST,
   WeslParseError,
+  type WhileElem,
 } from 'wesl/core';
 import { MiB } from '../layout/arithmetic.ts';
-import { SourceError } from '../layout/errors.ts';
+import { SourceError, type Span } from '../layout/errors.ts';
 import { mendTemplateDiscovery } from './templates.ts';
 
 mendTemplateDiscovery();
@@ -23,20 +27,26 @@ export type Node = Exclude<AbstractElem, { kind: 'synthetic' }>;
 /** Far above any real shader, and parsed in about a second. */
 export const MAX_SOURCE_LENGTH = 4 * MiB;
 
-export const NOT_TEXT = 'a NUL byte: this file is binary, or UTF-16 text';
+const START: Span = { start: 0, end: 0 };
+
+export const NOT_TEXT = 'a control character: this file is binary, or UTF-16 text';
+
+/** Refuses what no parser should be given. */
+export function requireText(source: string): void {
+  if (source.length > MAX_SOURCE_LENGTH) throw SourceError.at(START, 'the shader is past the limit of 4 MiB');
+  const nul = source.indexOf('\0');
+  if (nul >= 0) throw SourceError.at({ start: nul, end: nul }, NOT_TEXT);
+}
 
 /** Parses what it can. Syntax errors are in the result's `diagnostics`, and the declarations around them survive. */
 export function parse(source: string): WeslAST {
-  const start = { start: 0, end: 0 };
-  if (source.length > MAX_SOURCE_LENGTH) throw SourceError.at(start, 'the shader is past the limit of 4 MiB');
-  const nul = source.indexOf('\0');
-  if (nul >= 0) throw SourceError.at({ start: nul, end: nul + 1 }, NOT_TEXT);
+  requireText(source);
   try {
     return parseSrcModule({ src: source, modulePath: 'package::main', debugFilePath: '' }, { keepComments: false });
   } catch (error) {
     if (!(error instanceof WeslParseError)) throw error;
     // The parser recovers from all else; what escapes is its stack running out.
-    throw SourceError.at(start, 'the shader is nested too deeply to parse');
+    throw SourceError.at(START, 'the shader is nested too deeply to parse');
   }
 }
 
@@ -83,4 +93,32 @@ export function rootOf(node: ExpressionElem): RefIdentElem | undefined {
   if (node.kind === 'ref') return node;
   if ('base' in node) return rootOf(node.base);
   return 'expression' in node ? rootOf(node.expression) : undefined;
+}
+
+/** A node with the attributes before it. */
+export const extentOf = (node: Node): Span => ({
+  start: Math.min(node.start, (node as HasAttributes).attributes?.[0]?.start ?? Infinity),
+  end: node.end,
+});
+
+export const contains = (outer: Span, inner: Span): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
+/** What a statement assigns to, if it assigns. */
+export function targetOf(node: Node): ExpressionElem | undefined {
+  if (node.kind === 'increment' || node.kind === 'decrement') return node.target;
+  return node.kind === 'assign' && node.lhs.kind !== 'phony' ? node.lhs : undefined;
+}
+
+export const isLoop = (node: Node): node is ForElem | WhileElem | LoopElem =>
+  ['for', 'while', 'loop'].includes(node.kind);
+
+/** The offset after a block's opening brace, which may follow attributes. */
+export const insideOf = (source: string, block: BlockElem): number =>
+  source.indexOf('{', block.attributes?.at(-1)?.end ?? block.start) + 1;
+
+/** Where the parameters or the arguments start, after a function's name. Only blanks and comments lie between. */
+export function afterParenthesis(source: string, name: Span): number {
+  const opening = /(?:\s|\/\/.*|\/\*[^]*?\*\/)*\(/y;
+  opening.lastIndex = name.end;
+  return name.end + opening.exec(source)![0].length;
 }

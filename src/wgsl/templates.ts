@@ -8,6 +8,9 @@ interface Scanner {
   nextRawSymbol(): { readonly text: string } | null;
 }
 
+/** No type nests deeper than 255. To look further from every `<` would take quadratic time. */
+const MAX_ANGLES = 1000;
+
 /** WGSL's template list discovery, for the `<` that ends at `offset`. */
 function isTemplateStart(this: Scanner, offset: number): boolean {
   this.stream.reset(offset);
@@ -20,6 +23,7 @@ function isTemplateStart(this: Scanner, offset: number): boolean {
     else if (symbol === '&&' || symbol === '||' || symbol === '==' || symbol === '!=') return false;
     else if (symbol === '<') angles++;
     else if (symbol.startsWith('>')) angles -= symbol.startsWith('>>') ? 2 : 1;
+    if (angles > MAX_ANGLES) return false;
   }
   return angles <= 0;
 }

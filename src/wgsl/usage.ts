@@ -1,6 +1,7 @@
 import type { ExpressionElem, RefIdentElem } from 'wesl/core';
+import { isSizeQuery } from './effects.ts';
 import type { Binding, EntryPoint } from './shader.ts';
-import { calleeOf, descendantsOf, rootOf } from './syntax.ts';
+import { descendantsOf, rootOf, targetOf } from './syntax.ts';
 
 export interface Usage {
   readonly reads: boolean;
@@ -21,15 +22,15 @@ export function usageOf({ shader, declarations }: EntryPoint, binding: Binding):
 
   // Parents come first, so each mention of the binding is judged by the outermost construct that explains it.
   for (const node of declarations.flatMap(descendantsOf)) {
-    if (node.kind === 'assign' && node.lhs.kind !== 'phony') note(node.lhs, node.op.value !== '=', true);
-    else if (node.kind === 'increment' || node.kind === 'decrement') note(node.target, true, true);
+    const target = targetOf(node);
+    if (target) note(target, node.kind !== 'assign' || node.op.value !== '=', true);
     else if (node.kind === 'unary-expression' && node.operator.value === '&') note(node, true, true);
     else if (node.kind === 'ref') note(node, true, false);
-    else if (node.kind === 'call-expression' && !shader.declarationOf(calleeOf(node))) {
-      const name = calleeOf(node).originalName;
-      if (/^(arrayLength|textureDimensions|textureNum\w+)$/.test(name)) note(node.arguments[0], false, false);
-      else if (/^(atomic|texture)Store$/.test(name)) note(node.arguments[0], false, true);
-      else if (name === 'atomicLoad') note(node.arguments[0], true, false);
+    else if (node.kind === 'call-expression') {
+      const builtin = shader.builtinCalled(node) ?? '';
+      if (isSizeQuery(builtin)) note(node.arguments[0], false, false);
+      else if (/^(atomic|texture)Store$/.test(builtin)) note(node.arguments[0], false, true);
+      else if (builtin === 'atomicLoad') note(node.arguments[0], true, false);
     }
   }
   return { ...usage, writes: usage.writes && (binding.kind !== 'buffer' || binding.usage === 'read_write') };

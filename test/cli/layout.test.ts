@@ -58,6 +58,11 @@ test('an unknown size is named, and --define settles it', () => {
   expect(JSON.parse(layout(text, ['--json', '-D', 'n=3']).stdout).structs.B.size).toBe(12);
 });
 
+test('a name that is declared twice is a mistake, and not a choice of ours', () => {
+  const { status, stderr } = layout('const N = 1;\nconst N = 2;\nstruct A { a: array<f32, N> }');
+  expect([status, stderr]).toEqual([2, expect.stringContaining(':2:1: N is declared twice')]);
+});
+
 test('only a layout that compiles nowhere gives status 1', () => {
   const uniform = (type) => layout(`@group(0) @binding(0) var<uniform> u: ${type};`);
   expect(uniform('array<f32, 4>')).toMatchObject({ status: 0, stdout: expect.stringContaining(':1:36: warning:') });

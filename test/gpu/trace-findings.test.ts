@@ -16,6 +16,8 @@ var<workgroup> flag: u32;
 var<workgroup> pair: vec2u;
 var<private> own: array<u32, 4>;
 fn left(i: u32) -> u32 { return src[i - 1]; }
+fn twice(v: u32) -> u32 { var x = v; x *= 2; return x; }
+fn keep(v: u32) -> u32 { own[0] = v; return v; }
 fn put(p: ptr<workgroup, array<u32, 8>>, at: u32) { p[at] = at; }`;
 
 const kernel = (body) => `${DECLARATIONS}
@@ -67,6 +69,12 @@ test.for([
   ['dst[i] = select(0, left(i), i > 0); dst[i] += select(left(i), 0, i == 0);', ['warning out-of-bounds src[i - 1]']],
   ['dst[i] = select(0, left(i), i > 0); dst[i] += left(i);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = select(left(i), left(i + 1), i > 0);', ['error out-of-bounds src[i - 1]']],
+  ['let v = src[i - 1]; dst[i] = select(0, v, i > 0) + select(v, 1, i == 0);', ['warning out-of-bounds src[i - 1]']],
+  ['let v = src[i - 1]; dst[i] = select(0, v, i > 0) + select(v, 1, i == 1);', ['error out-of-bounds src[i - 1]']],
+  ['let v = src[i - 1]; for (var k = 0; k < 2; k++) { dst[i] += select(0, v, k > 0); }', ['error out-of-bounds src[i - 1]']],
+  ['dst[i] = select(0, twice(src[i - 1]), i > 0);', ['warning out-of-bounds src[i - 1]']],
+  ['dst[i] = select(0, keep(src[i - 1]), i > 0);', ['error out-of-bounds src[i - 1]']],
+  ['dst[i] = select(0, atomicAdd(&count, src[i - 1]), i > 0);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = select(0, src[i - 1], i < 4);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = src[i - 1]; // gpumem-ignore out-of-bounds', []],
   ['// gpumem-ignore race, out-of-bounds\n dst[i] = src[i - 1];', []],
@@ -100,6 +108,11 @@ test.for([
   ['if (lane == 0) { dst[0] = i / 8; }', ['error race dst[0]']],
 ])('%s', async ([body, expected]) => {
   expect(await findings(given(body))).toEqual(expected);
+});
+
+test('a load that several selects throw away counts once', async () => {
+  const body = 'let v = src[i - 1]; for (var k = 0; k < 3; k++) { dst[i] += select(0, v, i > 0); }';
+  expect((await traceSource(device, given(body))).findings).toMatchObject([{ severity: 'warning', count: 1 }]);
 });
 
 test('a read among stores of one value is still an error', async () => {

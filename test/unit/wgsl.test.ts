@@ -17,6 +17,11 @@ describe('constants', () => {
     ['1u << firstLeadingBit(100u)', 64],
     ['bitcast<u32>(1.0f) >> 23', 127],
     ['pack4xU8(vec4u(3, 0, 0, 0))', 3],
+    ['reverseBits(0x40000000u)', 2],
+    ['extractBits(0x30u, 4, 2)', 3],
+    ['-extractBits(0x30i, 4, 2)', 1],
+    ['insertBits(15u, 2u, 1, 2)', 13],
+    ['countOneBits(7u) + countTrailingZeros(8u) + firstTrailingBit(12u)', 8],
     ['i32(HALF * 6)', 3],
   ])('%s is %i', (expression, value) => {
     const source = `const N = 8; const SHAPE = vec2u(3, 5); const HALF = 0.5; @compute @workgroup_size(${expression}) fn f() {}`;

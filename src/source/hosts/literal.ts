@@ -1,5 +1,6 @@
 // What the strings of every host language come to.
 import type { Span } from '../../layout/errors.ts';
+import { withoutComments } from '../code.ts';
 import { type Context, MAX_DEPTH } from '../context.ts';
 import { FileError } from '../errors.ts';
 import type { SourceFile } from '../files.ts';
@@ -80,11 +81,12 @@ export function joinSums(
   const joined: Literal[] = [];
   for (const literal of literals) {
     const before = joined.at(-1);
-    const gap = before ? text.slice(before.end, literal.start).trim() : '';
+    const between = before ? withoutComments(text.slice(before.end, literal.start)) : '';
+    const gap = between.trim();
     const term = /^\+[^;,+\n]+\+$/.test(gap) ? gap.slice(1, -1).trim() : undefined;
     if (before && before.end <= literal.start && (gap === '+' || term || adjacent(gap, before))) {
       if (term) {
-        const start = text.indexOf(term, before.end);
+        const start = before.end + between.indexOf(term);
         before.parts.push(hole({ start, end: start + term.length }, term));
       }
       for (const part of literal.parts) before.parts.push(part);

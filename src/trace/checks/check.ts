@@ -1,6 +1,6 @@
 import { product } from '../../layout/arithmetic.ts';
 import type { Problem } from '../../layout/errors.ts';
-import { isLoop } from '../../wgsl/guard.ts';
+import { isLoop } from '../../wgsl/syntax.ts';
 import { accessesOf, type Census, Heat } from '../counters/heat.ts';
 import { Regions } from '../regions.ts';
 import { type Site, writes } from '../rewrite/accesses.ts';
@@ -31,7 +31,7 @@ export async function check(rig: TraceRig, target: Target): Promise<Checked> {
 
 function isCrowded(target: Target, site: Site, { touches }: Census): boolean {
   const { tree, entry } = target.accesses;
-  const parents = Array.from(tree.around(site.access.node), ([parent]) => parent);
+  const parents = tree.ancestorsOf(site.access.node);
   const runsOnce = parents.includes(entry.fn) && !parents.some(isLoop);
   const copies = site.variable.space === 'workgroup' ? product(target.workgroups) : 1;
   const places = (copies * target.memories.get(site.variable)!.bytes) / target.typeAt(site).size;

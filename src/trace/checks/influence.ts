@@ -1,8 +1,9 @@
 import type { ExpressionElem, FnElem } from 'wesl/core';
 import { builtinOf } from '../../wgsl/builtins.ts';
-import { isLoop } from '../../wgsl/guard.ts';
+import { isBarrier, isSizeQuery, isWriter } from '../../wgsl/effects.ts';
+import { MultiMap } from '../../wgsl/multimap.ts';
 import { declaredBy } from '../../wgsl/names.ts';
-import { calleeOf, childrenOf, descendantsOf, type Node } from '../../wgsl/syntax.ts';
+import { calleeOf, childrenOf, contains, descendantsOf, isLoop, type Node, targetOf } from '../../wgsl/syntax.ts';
 import type { Access, Accesses } from '../rewrite/accesses.ts';
 import { choicesOf } from '../rewrite/selects.ts';
 
@@ -12,8 +13,7 @@ export type Source =
   | { readonly kind: 'size' | 'override'; readonly name: string }
   | { readonly kind: 'grid' };
 
-const SIZES = /^(arrayLength|textureDimensions|textureNum\w+)$/;
-const JUMPS = new Set<Node['kind']>(['return', 'break', 'continue']);
+const isJump = ({ kind }: Node): boolean => kind === 'return' || kind === 'break' || kind === 'continue';
 
 /**
  * Works out which inputs can steer an access: where it goes, or whether it happens. It ignores the order of
@@ -21,29 +21,22 @@ const JUMPS = new Set<Node['kind']>(['return', 'break', 'continue']);
  */
 export class Influence {
   /** The statements and calls that may change each variable or pointer parameter. */
-  readonly #changes = new Map<Node, Node[]>();
+  readonly #changes = new MultiMap<Node, Node>();
   readonly #jumps = new Map<FnElem, Node[]>();
   readonly #barriers: Node[] = [];
 
   constructor(private readonly accesses: Accesses) {
-    const { tree } = accesses;
+    const { tree, entry } = accesses;
     const change = (target: ExpressionElem, by: Node): void => {
       const base = accesses.references.of(target)?.base;
-      const changed = base?.kind === 'variable' ? base.node : base;
-      if (changed) this.#changes.set(changed, [...(this.#changes.get(changed) ?? []), by]);
+      if (base) this.#changes.add(base.kind === 'variable' ? base.node : base, by);
     };
-    for (const fn of tree.functions)
-      this.#jumps.set(
-        fn,
-        descendantsOf(fn).filter(({ kind }) => JUMPS.has(kind)),
-      );
+    for (const fn of tree.functions) this.#jumps.set(fn, descendantsOf(fn).filter(isJump));
     for (const node of tree.nodes) {
-      const builtin = tree.builtinCalled(node) ?? '';
-      if (node.kind === 'assign' && node.lhs.kind !== 'phony') change(node.lhs, node);
-      else if (node.kind === 'increment' || node.kind === 'decrement') change(node.target, node);
-      else if (/Barrier$|^workgroupUniformLoad$/.test(builtin)) this.#barriers.push(node);
-      else if (node.kind === 'call-expression' && /^(atomic(?!Load)|textureStore)/.test(builtin))
-        change(node.arguments[0]!, node);
+      const builtin = entry.shader.builtinCalled(node) ?? '';
+      const target = node.kind === 'call-expression' && isWriter(builtin) ? node.arguments[0] : targetOf(node);
+      if (target) change(target, node);
+      if (isBarrier(builtin)) this.#barriers.push(node);
     }
     for (const [parameter, given] of accesses.arguments) for (const argument of given) change(argument, parameter);
   }
@@ -55,8 +48,9 @@ export class Influence {
     const [values, controls] = [new Set<Node>(), new Set<Node>()];
     const pending: (() => void)[] = [];
     const once = (seen: Set<Node>, visit: (node: Node) => void) => (node: Node | undefined) => {
-      if (node && !seen.has(node)) pending.push(() => visit(node));
-      if (node) seen.add(node);
+      if (!node || seen.has(node)) return;
+      seen.add(node);
+      pending.push(() => visit(node));
     };
 
     /** All that decides where a pointer or a reference points. */
@@ -74,7 +68,7 @@ export class Influence {
       }
       if (node.kind === 'ref') {
         const declaration = entry.shader.declarationOf(node.ident);
-        const [[parent] = []] = tree.around(node);
+        const [parent] = tree.ancestorsOf(node);
         const name = node.ident.originalName;
         const member = parent?.kind === 'component-member-expression' ? parent.access.name : undefined;
         if (declaration?.kind === 'gvar' && declaration.attributes?.length) {
@@ -96,7 +90,7 @@ export class Influence {
         const builtin = builtinOf(node);
         if (fn === entry.fn && (builtin ?? 'num_workgroups') === 'num_workgroups') sources.push({ kind: 'grid' });
         for (const call of tree.callsOf(fn)) value(call.arguments[fn.params.indexOf(node)]);
-      } else if (node.kind === 'call-expression' && SIZES.test(tree.builtinCalled(node) ?? '')) {
+      } else if (node.kind === 'call-expression' && isSizeQuery(entry.shader.builtinCalled(node) ?? '')) {
         for (const { name } of this.accesses.rootsOf(references.of(node.arguments[0]!)!))
           sources.push({ kind: 'size', name });
       } else if (node.kind !== 'struct' && node.kind !== 'attribute') {
@@ -108,7 +102,7 @@ export class Influence {
     /** All that decides whether a node runs. */
     const control = once(controls, (node) => {
       const loops: Node[] = [];
-      for (const [parent] of tree.around(node)) {
+      for (const parent of tree.ancestorsOf(node)) {
         if (isLoop(parent)) loops.push(parent);
         if (parent.kind === 'switch') value(parent.selector);
         else if (parent.kind === 'binary-expression' && ['&&', '||'].includes(parent.operator.value))
@@ -118,7 +112,7 @@ export class Influence {
         else if (parent.kind === 'fn') {
           const outermost = loops.at(-1);
           for (const jump of this.#jumps.get(parent)!) {
-            const inLoop = outermost && jump.start >= outermost.start && jump.end <= outermost.end;
+            const inLoop = outermost && contains(outermost, jump);
             if (inLoop || (jump.kind === 'return' && jump.end <= node.start)) control(jump);
           }
           tree.callsOf(parent).forEach(control);

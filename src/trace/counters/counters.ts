@@ -10,6 +10,7 @@ import {
   type Totals,
 } from '../../protocol/trace.ts';
 import { builtinsOf } from '../../wgsl/builtins.ts';
+import { isSubgroupOperation } from '../../wgsl/effects.ts';
 import { spanOf } from '../../wgsl/shader.ts';
 import { roomFor, Session, type TraceRig } from '../session.ts';
 import type { Target } from '../target.ts';
@@ -111,7 +112,7 @@ function misfitSubgroups({ adapterInfo }: GPUDevice, { accesses }: Target, { war
   const { subgroupMinSize: min, subgroupMaxSize: max } = adapterInfo;
   const { entry, tree } = accesses;
   if (min === warp && max === warp) return [];
-  const call = tree.nodes.find((node) => /^(subgroup|quad)/.test(tree.builtinCalled(node) ?? ''));
+  const call = tree.nodes.find((node) => isSubgroupOperation(entry.shader.builtinCalled(node) ?? ''));
   if (!call && ![...builtinsOf(entry).keys()].some((name) => name.includes('subgroup'))) return [];
   const width = min === max ? min : `${min} to ${max}`;
   const message = `no advice is given: the kernel uses subgroups, which have ${width} lanes here and ${warp} in the model`;

@@ -3,6 +3,8 @@ import { u32 } from '../../layout/builtins.ts';
 import { type ElementType, vec } from '../../layout/types.ts';
 import type { AccessKind } from '../../protocol/trace.ts';
 import type { Overrides } from '../../wgsl/constants.ts';
+import { isSizeQuery } from '../../wgsl/effects.ts';
+import { MultiMap } from '../../wgsl/multimap.ts';
 import type { EntryPoint } from '../../wgsl/shader.ts';
 import { calleeOf, childrenOf, type Node } from '../../wgsl/syntax.ts';
 import { type Reference, References, type Variable } from './references.ts';
@@ -48,7 +50,7 @@ export class Accesses {
   readonly all: Access[] = [];
   readonly sites: Site[] = [];
   /** The arguments that each pointer or texture parameter is given. */
-  readonly arguments = new Map<FnParamElem, ExpressionElem[]>();
+  readonly arguments = new MultiMap<FnParamElem, ExpressionElem>();
   readonly #roots = new Map<FnParamElem, Variable[]>();
 
   constructor(
@@ -138,9 +140,7 @@ export class Accesses {
     const [first] = node.arguments;
     if (declaration?.kind === 'fn') {
       for (const [i, parameter] of declaration.params.entries()) {
-        if (!this.references.ofParameter(parameter)) continue;
-        if (!this.arguments.has(parameter)) this.arguments.set(parameter, []);
-        this.arguments.get(parameter)!.push(node.arguments[i]!);
+        if (this.references.ofParameter(parameter)) this.arguments.add(parameter, node.arguments[i]!);
       }
     } else if (!declaration && first) this.#builtin(node, callee.originalName, first);
     for (const argument of node.arguments) this.#visit(argument);
@@ -149,7 +149,7 @@ export class Accesses {
   #builtin(node: FunctionCallExpression, name: string, first: ExpressionElem): void {
     const last = node.arguments.at(-1)!;
     const handle = node.arguments.find((argument) => this.references.of(argument)?.inert);
-    if (!handle || /^(arrayLength|textureDimensions|textureNum\w+)$/.test(name)) return;
+    if (!handle || isSizeQuery(name)) return;
     const reference = this.references.of(handle)!;
     const texture = reference.texture && textureCall(name, node.arguments, handle, reference.texture);
     if (texture) {

@@ -1,9 +1,10 @@
 // The code around a rewritten kernel: its new entry point, its records and what every hook calls.
 
-import type { FnParamElem, HasAttributes, StructElem, TypeRefElem } from 'wesl/core';
+import type { FnParamElem, HasAttributes, TypeRefElem } from 'wesl/core';
+import { product } from '../../layout/arithmetic.ts';
 import type { Span } from '../../layout/errors.ts';
 import { runtimeArrayOf } from '../../layout/types.ts';
-import { builtinOf } from '../../wgsl/builtins.ts';
+import { builtinOf, structOf } from '../../wgsl/builtins.ts';
 import type { BufferBinding, EntryPoint } from '../../wgsl/shader.ts';
 import type { Target } from '../target.ts';
 import type { Instrument } from './hooks.ts';
@@ -112,9 +113,7 @@ export function entryPoint(
   };
   const argumentFor = (parameter: FnParamElem): string => {
     if (builtinOf(parameter)) return valueOf(parameter, parameter.name.typeRef!);
-    let type = shader.declarationOf(parameter.name.typeRef!.name);
-    while (type?.kind === 'alias') type = shader.declarationOf(type.typeRef.name);
-    const { name: struct, members } = type as StructElem;
+    const { name: struct, members } = structOf(shader, parameter)!;
     return `${struct.ident.originalName}(${members.map((member) => valueOf(member, member.typeRef)).join(', ')})`;
   };
   const given = fn.params.map(argumentFor);
@@ -134,7 +133,7 @@ fn ${name}(@builtin(workgroup_id) $real: vec3u, @builtin(num_workgroups) $grid: 
   let $global = $id * ${size} + $local;
   $group = $position;
   $lane = $index;
-  $invocation = $position * ${workgroupSize[0] * workgroupSize[1] * workgroupSize[2]}u + $index;
+  $invocation = $position * ${product(workgroupSize)}u + $index;
   $kernel(0u, ${given.join(', ')});
   ${instrument.atExit ?? ''}
 }`;

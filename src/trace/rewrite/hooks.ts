@@ -1,4 +1,5 @@
 import type { ExpressionElem } from 'wesl/core';
+import { MultiMap } from '../../wgsl/multimap.ts';
 import type { Regions } from '../regions.ts';
 import type { Target } from '../target.ts';
 import type { Access, Site } from './accesses.ts';
@@ -44,17 +45,19 @@ export function combine(regions: Regions, probes: readonly Probe[]): Instrument 
 
 type Wrapping = [operand: ExpressionElem, before: string, after: string];
 
+/** The bits of a load's fate: it awaits a verdict, a `select` has just thrown it away, and one had done so before. */
+const [HELD, THROWN, TOLD] = [1, 2, 4];
+
 /** Writes the functions that a rewritten kernel calls. Each method returns what to call. */
 export class Hooks {
   readonly #declarations = new Set<string>();
-  readonly #sites = new Map<Access, Site[]>();
+  readonly #sites = new MultiMap<Access, Site>();
 
   constructor(
     private readonly target: Target,
     private readonly instrument: Instrument,
   ) {
-    for (const site of target.accesses.sites)
-      this.#sites.set(site.access, [...(this.#sites.get(site.access) ?? []), site]);
+    for (const site of target.accesses.sites) this.#sites.add(site.access, site);
   }
 
   declare(text: string): void {
@@ -89,7 +92,7 @@ export class Hooks {
     const { choices, waits } = choicesOf(this.target.accesses, access);
     const now = (site: Site): string[] => [
       onAccess?.(site) ?? '',
-      choices.length === 0 ? (onVerdict?.(site) ?? '') : `$held${id} = place; $fate${id} = 1u;`,
+      choices.length === 0 ? (onVerdict?.(site) ?? '') : `$held${id} = place; $fate${id} = ${HELD}u;`,
       choices.length === 0 || waits ? (onPromptVerdict?.(site) ?? '') : '',
     ];
     const body = this.#forEachSite(access, (site) => this.#atTexels(site, now(site).join('\n')));
@@ -121,19 +124,22 @@ export class Hooks {
       .join('\n');
   }
 
-  /** A load's fate is 0 until it happens, then 1, and 3 once a `select` has thrown it away. */
-  #choice(access: Access, { condition, type, whenTrue, isLast }: Choice, waits: boolean): Wrapping {
+  /** A load has a verdict when it is first thrown away, and another if a `select` then keeps it. */
+  #choice(access: Access, { condition, type, whenTrue, isLast, lasts }: Choice, waits: boolean): Wrapping {
     const { id } = access;
     const { onVerdict, onPromptVerdict } = this.instrument;
-    const name = `$choice${id}_${condition.start}`;
+    const [name, fate] = [`$choice${id}_${condition.start}_${whenTrue}`, `$fate${id}`];
     const verdicts = (site: Site): string =>
       `${onVerdict?.(site) ?? ''}\n${waits ? '' : (onPromptVerdict?.(site) ?? '')}`;
-    const settle = `let place = $held${id}; let discarded = $fate${id} == 3u; $fate${id} = 0u;`;
-    this.declare(`var<private> $held${id}: $Place;\nvar<private> $fate${id}: u32;`);
+    const settle = `let place = $held${id};
+    let discarded = (${fate} & ${THROWN}u) != 0u;
+    if (${fate} != ${HELD | THROWN | TOLD}u) { ${this.#forEachSite(access, verdicts)} }
+    ${fate} = select(0u, ${HELD | TOLD}u, discarded && ${lasts});`;
+    this.declare(`var<private> $held${id}: $Place;\nvar<private> ${fate}: u32;`);
     this.declare(`fn ${name}(condition: ${type}) -> ${type} {
-  if ($fate${id} != 0u) {
-    if (!any(${whenTrue ? '' : '!'}condition)) { $fate${id} = 3u; }
-    ${isLast ? settle + this.#forEachSite(access, verdicts) : ''}
+  if (${fate} != 0u) {
+    if (!any(${whenTrue ? '' : '!'}condition)) { ${fate} |= ${THROWN}u; }
+    ${isLast ? settle : ''}
   }
   return condition;
 }`);

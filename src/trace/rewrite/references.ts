@@ -14,7 +14,8 @@ import { array, type ElementType, mat, scalar, type ScalarType, struct, vec } fr
 import type { Space } from '../../protocol/trace.ts';
 import { Constants, type Overrides } from '../../wgsl/constants.ts';
 import { type Shader, spanOf } from '../../wgsl/shader.ts';
-import { TypeReader } from '../../wgsl/types.ts';
+import { attempt } from '../../wgsl/syntax.ts';
+import { BOOL, TypeReader } from '../../wgsl/types.ts';
 
 /** Something that accesses start from: a `var`, or a value that is indexed. */
 export interface Variable {
@@ -54,9 +55,6 @@ export interface Reference {
   readonly texture?: TextureType;
 }
 
-/** No buffer holds one, but workgroup memory can, in 4 bytes. */
-const BOOL = { kind: 'scalar', name: 'bool', size: 4, align: 4 } as unknown as ScalarType;
-
 /** Works out which place in memory an expression names, through members, indices and pointers. */
 export class References {
   readonly variables: Variable[] = [];
@@ -87,9 +85,7 @@ export class References {
       const start = { base: node, offset: 0, indices: [], inert: true };
       if (type.kind === 'texture') return { ...start, type: undefined, texture: type };
       if (type.kind !== 'ptr') return undefined;
-      let spelled = node.name.typeRef!;
-      for (let alias; (alias = this.shader.declarationOf(spelled.name))?.kind === 'alias';) spelled = alias.typeRef;
-      return { ...start, type: this.#read(spelled.templateParams![1]!) };
+      return { ...start, type: this.#read(this.shader.unaliased(node.name.typeRef!).templateParams![1]!) };
     });
   }
 
@@ -178,12 +174,8 @@ export class References {
   }
 
   #read(node: ExpressionElem): ElementType | undefined {
-    try {
-      return this.#types.read(node);
-    } catch (error) {
-      if (error instanceof SourceError) return undefined;
-      throw error;
-    }
+    const type = attempt(() => this.#types.read(node));
+    return type instanceof SourceError ? undefined : type;
   }
 
   /** For a type that the source does not spell out. */

@@ -1,12 +1,11 @@
 // Generated names start with `$` here, and get a prefix that the shader does not use once the text is whole.
 
-import type { ExpressionElem, FnElem, FnParamElem, HasAttributes } from 'wesl/core';
+import type { ExpressionElem, FnElem, FnParamElem } from 'wesl/core';
 import type { Span } from '../../layout/errors.ts';
-import { afterParenthesis } from '../../wgsl/builtins.ts';
 import { Edits, freshPrefix } from '../../wgsl/edits.ts';
-import { budgetLoops, freeBindings, insideOf, isLoop } from '../../wgsl/guard.ts';
+import { budgetLoops, freeBindings } from '../../wgsl/guard.ts';
 import type { BufferBinding } from '../../wgsl/shader.ts';
-import { childrenOf, type Node } from '../../wgsl/syntax.ts';
+import { afterParenthesis, childrenOf, extentOf, insideOf, isLoop, type Node } from '../../wgsl/syntax.ts';
 import { type Stage, unshadow } from '../../wgsl/unshadow.ts';
 import type { Target } from '../target.ts';
 import type { Access } from './accesses.ts';
@@ -53,13 +52,13 @@ export function rewrite(target: Target, instrument: Instrument, { shareBudget, h
   }
 
   for (const node of tree.nodes) {
-    const builtin = tree.builtinCalled(node) ?? '';
+    const builtin = shader.builtinCalled(node) ?? '';
     if (node.kind === 'call-expression' && Object.hasOwn(BARRIERS, builtin)) {
       edits.insert(node.start, '$');
       hooks.declare(`fn $${builtin}() { ${builtin}(); $epoch.${BARRIERS[builtin]}++; }`);
     } else if (isLoop(node)) {
       edits.insert(
-        withAttributes(node).start,
+        extentOf(node).start,
         `var $context${node.start} = $enter(${contextOf(node)}, ${node.start}u); `,
       );
       edits.insert(insideOf(shader.source, node.body), `$context${node.start}++;`);
@@ -102,7 +101,7 @@ export function rewrite(target: Target, instrument: Instrument, { shareBudget, h
   const dropped = childrenOf(shader.module).filter(
     (node) => node === host?.node || (node.kind === 'fn' && !used.has(node)),
   );
-  for (const node of dropped) edits.replace(withAttributes(node), '');
+  for (const node of dropped) edits.replace(extentOf(node), '');
   const kept = childrenOf(shader.module).filter((node) => !dropped.includes(node));
   const prefix = freshPrefix(shader.source);
   const stage = unshadow(entry, kept, edits, prefix);
@@ -128,11 +127,6 @@ export function rewrite(target: Target, instrument: Instrument, { shareBudget, h
 }
 
 const placeName = (parameter: FnParamElem): string => `$place${parameter.start}`;
-
-const withAttributes = (node: Node): Span => ({
-  start: Math.min(node.start, (node as HasAttributes).attributes?.[0]?.start ?? Infinity),
-  end: node.end,
-});
 
 /** Turns the entry point into a plain function, for ours to call: then all its returns lead to one place. */
 function demote(fn: FnElem, edits: Edits): void {

@@ -16,7 +16,7 @@ import { builtinOf } from '../builtins.ts';
 import { Constants, type Overrides } from '../constants.ts';
 import { declaredBy } from '../names.ts';
 import type { EntryPoint } from '../shader.ts';
-import { descendantsOf, rootOf } from '../syntax.ts';
+import { descendantsOf, rootOf, targetOf } from '../syntax.ts';
 import { Expressions } from './expressions.ts';
 import { induction } from './loops.ts';
 import { type Access, type Indexing, isPlace, Memory, type Place } from './memory.ts';
@@ -317,9 +317,8 @@ class Walk {
   /** The variables from outside a loop that it may change. */
   #assignedIn(loop: Statement): DeclarationElem[] {
     const targets = descendantsOf(loop).flatMap((node) => {
-      if (node.kind === 'assign') return node.lhs.kind === 'phony' ? [] : node.lhs;
-      if (node.kind === 'increment' || node.kind === 'decrement') return node.target;
-      return node.kind === 'unary-expression' && node.operator.value === '&' ? node.expression : [];
+      const isPointedAt = node.kind === 'unary-expression' && node.operator.value === '&';
+      return isPointedAt ? node.expression : (targetOf(node) ?? []);
     });
     const variables = targets.flatMap((target) => {
       const root = rootOf(target);

@@ -20,6 +20,7 @@ describe('directives', () => {
     ['#define N 4\nconst a = N; // N', 'const a = 4;'],
     ['#define F(x, y) ((x) * \\\n  y)\nconst a = F(max(1, 2), F(3, 4));', 'const a = ((max(1, 2)) * ((3) * 4));'],
     ['#define V(n) vec##n##f\nalias a = V(3);', 'alias a = vec3f;'],
+    ['#define M -1\n#define NEG(x) -x\nconst a = 2-M + NEG(M);', 'const a = 2- -1 + - -1;'],
     ['#define a a + 1\nconst b = a;', 'const b = a + 1;'],
     ['#define A\n#ifdef A\nconst a = 1;\n#else\nconst a = 2;\n#endif', 'const a = 1;'],
     ['#define N 3\n#if N > 4\nconst a = 1;\n#elif defined(N) && !defined B\nconst a = 2;\n#endif', 'const a = 2;'],
@@ -150,6 +151,8 @@ describe('host code', () => {
     ['a.rs', `const N: u32 = 64; let code = format!("@compute @workgroup_size({N})\\n fn main() {{}}");`],
     ['a.cpp', `// "\nconst char* code = R"wgsl(${WGSL})wgsl";`],
     ['a.cpp', `const char code[] = "@compute @workgroup_size(64)\\n"\n  "fn main() {}";`],
+    ['a.cpp', `const char* code = "@compute @workgroup_size(64)\\n" // the size\n  "fn main() {}";`],
+    ['a.js', `const n = 64; const code = '@compute ' + // n\n '@workgroup_size(' + /* n */ n + ') fn main() {}';`],
   ])('%s: %j', (name, text) => {
     const [shader, ...others] = openAll({ [name]: text });
     expect([words(shader.wgsl), shader.problems, others]).toEqual([WGSL, [], []]);
@@ -221,6 +224,7 @@ test.each([
   ],
   ['a deep condition', `#if ${'('.repeat(5000)}\n#endif`, 'limit'],
   ['a binary file', '\x89P\0\0', 'binary'],
+  ['one with no NUL', '\x89P\x1a\x07', 'binary'],
   ['an included one', { 'a.wgsl': '#include "b"', b: 'P\0' }, 'binary'],
   ['a missing file', '#include "none.wgsl"', 'cannot find "none.wgsl"'],
   ['a missing module', 'import package::none::f; fn g() { f(); }', 'cannot find the module package::none'],
@@ -229,4 +233,13 @@ test.each([
   ['too few arguments', '#define F(a, b) a\nF(1)', 'takes 2 arguments, not 1'],
 ])('%s is refused, with its cause', (_, texts, cause) => {
   expect(open(texts).problems[0].message).toContain(cause);
+});
+
+test('a refusal is told once, and a comment may hold a control character', () => {
+  expect(open('P\0').refusals).toHaveLength(1);
+  expect(expanded('const a = 1; // \x1b[0m')).toBe('const a = 1;');
+});
+
+test('a value from outside does not run into the operator before it', () => {
+  expect(expanded('const a = 2-N;', { defines: { N: -1 } })).toBe('const a = 2- -1;');
 });
