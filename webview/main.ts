@@ -42,6 +42,7 @@ const shell: ShellApi = {
 const host = createBirpc<ShellHostApi, ShellApi>(shell, {
   post: (message) => vscode.postMessage(message),
   on: (listener) => addEventListener('message', (event) => void listener(event.data)),
+  eventNames: ['fromWorker'],
   timeout: -1,
 });
 

@@ -14,8 +14,12 @@ const realm: Realm = {
     }
   },
   onUncaught(listener) {
-    addEventListener('error', (event) => (event.preventDefault(), listener(event.error)));
-    addEventListener('unhandledrejection', (event) => (event.preventDefault(), listener(event.reason)));
+    const take = (event: Event, error: unknown): void => {
+      event.preventDefault();
+      listener(error);
+    };
+    addEventListener('error', (event) => take(event, event.error));
+    addEventListener('unhandledrejection', (event) => take(event, event.reason));
   },
 };
 

@@ -1,4 +1,4 @@
-import { type Serializable, spawn } from 'node:child_process';
+import { type ChildProcess, type Serializable, spawn } from 'node:child_process';
 import { GpuMemoryError } from '../layout/errors.ts';
 import { EngineClient } from '../protocol/client.ts';
 import type { AdapterReport } from '../protocol/results.ts';
@@ -46,7 +46,7 @@ function start({ node, script }: DawnProgram, environment: Record<string, string
       post: (message) => child.send(message as Serializable, () => {}),
       on: (listener) => child.on('message', listener),
     },
-    () => child.kill('SIGKILL'),
+    () => abandon(child),
   );
 
   let lastWords = '';
@@ -57,4 +57,13 @@ function start({ node, script }: DawnProgram, environment: Record<string, string
     client.close(`The Dawn process ended (${cause}).`);
   });
   return client;
+}
+
+/** A driver takes its time to free what a killed process held, and this one need not stay alive for that. */
+function abandon(child: ChildProcess): void {
+  child.kill('SIGKILL');
+  child.unref();
+  child.channel?.unref();
+  child.stdin?.destroy();
+  child.stderr?.destroy();
 }

@@ -1,19 +1,13 @@
 import * as vscode from 'vscode';
-import type { Edit } from '../source/files.ts';
 import type { Mark } from './language/marks.ts';
+import { editOf, pathOf } from './places.ts';
 import type { Results } from './results.ts';
-import { dependsOn, mayHoldShader, pathOf, rangeOf, SHADERS, snapshots } from './shaders.ts';
+import { dependsOn, mayHoldShader, SHADERS, snapshots } from './shaders.ts';
 
 /** A pause in typing: long enough not to flag a half-typed key. */
 const PAUSE_MS = 300;
 
-export function editOf(uri: vscode.Uri, ...edits: readonly Edit[]): vscode.WorkspaceEdit {
-  const edit = new vscode.WorkspaceEdit();
-  for (const { at, text } of edits) edit.replace(uri, rangeOf(at), text);
-  return edit;
-}
-
-/** Marks what a shader lacks and its layout and run-block mistakes as they are typed, and what the last run of this very text found. */
+/** Marks a shader's gaps and mistakes as they are typed, and what the last run of this very text found. */
 export function registerDiagnostics(results: Results): vscode.Disposable {
   const collection = vscode.languages.createDiagnosticCollection('gpuMemory');
   const timers = new Map<vscode.TextDocument, NodeJS.Timeout>();
@@ -47,10 +41,7 @@ export function registerDiagnostics(results: Results): vscode.Disposable {
           const action = new vscode.CodeAction(title, vscode.CodeActionKind.QuickFix);
           action.diagnostics = [diagnostic];
           if (typeof edits === 'string') action.disabled = { reason: edits };
-          else {
-            const { path } = edits[0]!.at.file;
-            action.edit = editOf(path === pathOf(owner.uri) ? owner.uri : vscode.Uri.file(path), ...edits);
-          }
+          else action.edit = editOf(owner.uri, edits);
           actions.set(title, action);
         }
       }

@@ -20,28 +20,22 @@ export interface Services {
   readonly traces: Traces;
 }
 
-type Action = (...args: never[]) => unknown;
-
 export interface Feature<Host extends Partial<HostApi> = object> {
   /** By their names after `gpuMemory.`. */
-  readonly commands: Readonly<Record<string, Action>>;
+  readonly commands: Readonly<Record<string, (...args: never[]) => unknown>>;
   /** Its share of what the inspector can ask for. */
   readonly host: Host;
   readonly subscriptions: readonly vscode.Disposable[];
 }
 
-/** Each action shows a mistake that the user can fix as a plain message, where VS Code would report a failed command. */
-export function explaining<Actions extends object>(actions: Actions): Actions {
-  const explained = Object.entries(actions).map(([name, action]: [string, Action]) => [
-    name,
-    async (...args: never[]) => {
-      try {
-        return await action(...args);
-      } catch (error) {
-        if (!(error instanceof GpuMemoryError)) throw error;
-        void vscode.window.showErrorMessage(inert(error.message));
-      }
-    },
-  ]);
-  return Object.fromEntries(explained) as Actions;
-}
+/** Shows a mistake that the user can fix as a plain message, where VS Code would report a failed command. */
+export const explaining =
+  <Args extends unknown[]>(action: (...args: Args) => unknown) =>
+  async (...args: Args): Promise<unknown> => {
+    try {
+      return await action(...args);
+    } catch (error) {
+      if (!(error instanceof GpuMemoryError)) throw error;
+      void vscode.window.showErrorMessage(inert(error.message));
+    }
+  };

@@ -17,11 +17,9 @@ export interface Job<T> {
   readonly shader?: OpenShader;
   /** A request for the same text joins the job under way. By default, the shader's. */
   readonly source?: string;
-  /** It tells of its own failure in the inspector. */
-  readonly quiet?: boolean;
   run(engine: EngineClient, options: JobOptions): Promise<Outcome<T>>;
   /** Called once, however many requests the job answers. */
-  finish(outcome: Outcome<T>): void;
+  finish?(outcome: Outcome<T>): void;
 }
 
 interface Ticket {
@@ -105,6 +103,12 @@ export class Jobs implements vscode.Disposable {
     this.#changed.fire();
   }
 
+  /** Forgets the last failure. */
+  dismiss(): void {
+    this.#failed = undefined;
+    this.#changed.fire();
+  }
+
   dispose(): void {
     this.cancel();
     this.#changed.dispose();
@@ -130,10 +134,9 @@ export class Jobs implements vscode.Disposable {
       const message = describeFailure(outcome, job.shader);
       this.#failed = { status: 'failed', title, message };
       // A mistake in the source is already marked there and spelled out in the inspector.
-      if ((outcome.problems.length === 0 && !job.quiet) || !this.panel.isVisible)
-        void vscode.window.showErrorMessage(inert(message));
+      if (outcome.problems.length === 0 || !this.panel.isVisible) void vscode.window.showErrorMessage(inert(message));
     }
-    job.finish(outcome);
+    job.finish?.(outcome);
     return outcome;
   }
 

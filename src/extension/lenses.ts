@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { summarizeRun } from '../protocol/comparison.ts';
 import type { Jobs } from './jobs.ts';
+import { pathOf, rangeOf } from './places.ts';
 import type { Results } from './results.ts';
-import { kernelId, kernelsOf, pathOf, rangeOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
-import { describeRuntime, describeFailure, inert } from './text.ts';
+import { kernelId, kernelsOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
+import { describeFailure, inert } from './text.ts';
 
 /** VS Code redraws lenses only after 250 ms without a change, so more frequent progress would never show. */
 const PROGRESS_INTERVAL_MS = 600;
@@ -19,30 +19,8 @@ export interface Tool {
   readonly onDidChange: vscode.Event<void>;
 }
 
-const benchTool = (results: Results): Tool => ({
-  start: (entry) => ({
-    title: '$(play) Benchmark',
-    tooltip: `Time ${entry} on the GPU`,
-    command: 'gpuMemory.benchmark',
-  }),
-  keyOf: kernelId,
-  last(id) {
-    const last = results.find(id);
-    return (
-      last && {
-        source: last.replay?.source,
-        title: summarizeRun(last.run),
-        tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
-        command: 'gpuMemory.showRun',
-      }
-    );
-  },
-  onDidChange: results.onDidChange,
-});
-
-/** Over each compute entry point: Benchmark and the other tools, then the progress, the failure or the result of each. */
-export function registerLenses(jobs: Jobs, results: Results, ...others: readonly Tool[]): vscode.Disposable {
-  const tools = [benchTool(results), ...others];
+/** Over each compute entry point: each tool, then the progress, the failure or the result of each. */
+export function registerLenses(jobs: Jobs, results: Results, tools: readonly Tool[]): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   let refreshed = 0;
   const refresh = (): void => {

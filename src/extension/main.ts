@@ -1,7 +1,7 @@
 // Activation only wires these together. The parser loads with the first shader, and the GPU starts with the first job.
 import * as vscode from 'vscode';
 import type { HostApi } from '../protocol/panel.ts';
-import { benchFeature } from './bench/feature.ts';
+import { benchFeature, benchTool } from './bench/feature.ts';
 import { registerDiagnostics } from './diagnostics.ts';
 import { explaining, type Services } from './feature.ts';
 import { Jobs } from './jobs.ts';
@@ -21,15 +21,16 @@ import { Traces } from './trace/traces.ts';
 const FEATURES = [
   shellFeature,
   benchFeature,
-  traceFeature,
   languageFeature,
+  // The hover that is registered last comes first, and what an access costs matters more than its variable's layout.
+  traceFeature,
   memoryFeature,
   scriptFeature,
   suiteFeature,
 ];
 
 export function activate(context: vscode.ExtensionContext): void {
-  const panel: Panel = new Panel(context.extensionUri, () => explaining(host));
+  const panel: Panel = new Panel(context.extensionUri, () => host);
   const runtimes = new Runtimes(context, panel);
   const jobs = new Jobs(() => runtimes.engine(), panel);
   const results = new Results();
@@ -44,12 +45,12 @@ export function activate(context: vscode.ExtensionContext): void {
     runtimes,
     panel,
     results,
-    registerLenses(jobs, results, traceTool(services.traces)),
+    registerLenses(jobs, results, [benchTool(results), traceTool(services.traces)]),
     registerDiagnostics(results),
     ...features.flatMap(({ commands, subscriptions }) => [
       ...subscriptions,
-      ...Object.entries(explaining(commands)).map(([name, action]) =>
-        vscode.commands.registerCommand(`gpuMemory.${name}`, action),
+      ...Object.entries(commands).map(([name, action]) =>
+        vscode.commands.registerCommand(`gpuMemory.${name}`, explaining(action)),
       ),
     ]),
   );

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { EngineClient } from '../protocol/client.ts';
 import type { HostApi } from '../protocol/panel.ts';
 import type { ShellApi, ShellHostApi } from '../protocol/shell.ts';
+import { inert } from './text.ts';
 
 /** Nothing inline, nothing evaluated and nothing from the network. The worker and the user's scripts run as blobs. */
 function html(webview: vscode.Webview, folder: vscode.Uri): string {
@@ -32,6 +33,21 @@ function html(webview: vscode.Webview, folder: vscode.Uri): string {
 </html>`;
 }
 
+/** The inspector does not wait for what a click sets off, so a result is not sent back, and an error is shown here. */
+function unanswered(host: HostApi): HostApi {
+  const requests = Object.entries(host).map(([name, request]: [string, (...args: unknown[]) => unknown]) => [
+    name,
+    async (...args: unknown[]): Promise<void> => {
+      try {
+        await request(...args);
+      } catch (error) {
+        void vscode.window.showErrorMessage(inert((error as Error).message));
+      }
+    },
+  ]);
+  return Object.fromEntries(requests) as HostApi;
+}
+
 interface Worker {
   readonly client: EngineClient;
   readonly inbox: vscode.EventEmitter<unknown>;
@@ -54,7 +70,8 @@ export class Page {
     private readonly onReload: () => void,
   ) {
     const functions: ShellHostApi = {
-      ...host,
+      ...unanswered(host),
+      askMemory: (name, job) => host.askMemory(name, job),
       ready: () => this.#ready(),
       fromWorker: (id, message) => this.#workers.get(id)?.inbox.fire(message),
       workerFailed: (id, reason) => this.#workers.get(id)?.client.close(`The webview's GPU runtime failed: ${reason}`),

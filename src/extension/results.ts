@@ -53,6 +53,12 @@ export class Results implements vscode.Disposable {
     return new Map(current.map(([id, { failure }]) => [id, failure]));
   }
 
+  /** By the name of each of a shader's kernels: what the user has typed over its guesses. */
+  editsOf(shader: Snapshot): RunJob['settings'] {
+    const own = this.runs.filter(({ id }) => id.startsWith(kernelId(shader)));
+    return Object.fromEntries(own.map(({ result, edits = [] }) => [result.name, edits]));
+  }
+
   addRun(run: KernelRun, origin: Origin): void {
     this.#runs.set(run.id, { ...origin, run });
     this.#changed.fire();
@@ -61,7 +67,7 @@ export class Results implements vscode.Disposable {
   /** @param key of the job */
   setFailure(key: string, shader: Snapshot, failure: Failure | undefined): void {
     if (failure) this.#failures.set(key, { shader, failure });
-    else this.#failures.delete(key);
+    else if (!this.#failures.delete(key)) return;
     this.#changed.fire();
   }
 

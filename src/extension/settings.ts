@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { AccessModel } from '../protocol/trace.ts';
 import type { Preference } from './choice.ts';
 
 const section = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('gpuMemory');
@@ -20,6 +21,10 @@ export const settings = {
 
   get nodePath(): string {
     return section().get('nodePath', '');
+  },
+
+  get accessModel(): Partial<AccessModel> {
+    return { ...section().get<Partial<AccessModel>>('trace.modelChanges'), name: section().get('trace.model') };
   },
 
   /** Undefined for no limit. */

@@ -1,12 +1,13 @@
 // Finding the shader and the entry point that the user means.
 import { existsSync, statSync } from 'node:fs';
-import { dirname, posix, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { Disk } from '../host/disk.ts';
 import { GpuMemoryError } from '../layout/errors.ts';
-import { type Files, type Place, positionOf } from '../source/files.ts';
+import type { Files } from '../source/files.ts';
 import { hostOf, HOSTS, mayBeWgsl } from '../source/hosts/languages.ts';
 import type { Entry, OpenShader } from '../source/open.ts';
+import { documentAt, documentId, fileNameOf, pathOf } from './places.ts';
 
 /** The patterns keep the lenses where another extension has given a file a language id of its own. */
 export const SHADERS: vscode.DocumentSelector = [
@@ -15,11 +16,14 @@ export const SHADERS: vscode.DocumentSelector = [
   { pattern: `**/*.{wgsl,wesl,${Object.values(HOSTS).flat().join()}}` },
 ];
 
+export const SCRIPT_ENDING = '.gpu.ts';
+
 /** Listing a project is too slow to repeat at every keystroke. A run always lists it afresh. */
 const LISTING_MS = 10_000;
 
 /** One shader of a document at one moment, saved or not. */
 export interface Snapshot {
+  readonly document: vscode.TextDocument;
   readonly uri: vscode.Uri;
   readonly name: string;
   /** As plain WGSL, so that it changes with an included file, and not with the host code around it. */
@@ -30,8 +34,6 @@ export interface Snapshot {
 export interface Kernel extends Entry {
   readonly snapshot: Snapshot;
 }
-
-export const pathOf = (uri: vscode.Uri): string => (uri.scheme === 'file' ? uri.fsPath : uri.toString());
 
 const scanned = new WeakMap<vscode.TextDocument, { version: number; hasWgsl: boolean }>();
 
@@ -49,9 +51,6 @@ export function mayHoldShader(document: vscode.TextDocument): boolean {
   return scanned.get(document)!.hasWgsl;
 }
 
-const openAt = (path: string): vscode.TextDocument | undefined =>
-  vscode.workspace.textDocuments.find(({ uri }) => pathOf(uri) === path);
-
 const disks = new WeakMap<vscode.TextDocument, { disk: Disk; made: number }>();
 
 /** The files that a document may name: those of the workspace, or with none open, those under its own folder. */
@@ -62,7 +61,7 @@ export function filesFor(document: vscode.TextDocument, maxAgeMs = LISTING_MS): 
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => pathOf(uri));
   const disk = new Disk({
     roots: folders?.length ? folders : [dirname(document.uri.fsPath)],
-    unsaved: (path) => openAt(path)?.getText(),
+    unsaved: (path) => documentAt(path)?.getText(),
   });
   disks.set(document, { disk, made: Date.now() });
   return disk;
@@ -82,7 +81,7 @@ const opened = new WeakMap<vscode.TextDocument, Opened>();
 /** Changes when a file's text does. */
 function stampOf(path: string): string {
   const saved = existsSync(path) ? statSync(path).mtimeMs : undefined;
-  return `${saved} ${openAt(path)?.version}`;
+  return `${saved} ${documentAt(path)?.version}`;
 }
 
 const isFresh = ({ version, files, stamps }: Opened, document: vscode.TextDocument, now?: Files): boolean =>
@@ -113,8 +112,9 @@ export async function snapshots(document: vscode.TextDocument, files = filesFor(
     shadersIn: (folder) => files.shadersIn(folder),
   };
   const shaders = openShaders({ path: pathOf(uri), text: document.getText() }, { files: watched }).map((shader) => ({
+    document,
     uri,
-    name: posix.basename(uri.path) + (shader.name && ` (${shader.name})`),
+    name: fileNameOf(uri) + (shader.name && ` (${shader.name})`),
     source: shader.wgsl,
     shader,
   }));
@@ -126,7 +126,7 @@ export const shaderAt = async (document: vscode.TextDocument, offset: number): P
   (await snapshots(document)).findLast(({ shader: { place } }) => place.start <= offset && offset <= place.end)?.shader;
 
 /** A script's kernels use accessors that exist only once it launches them, so they cannot run alone. */
-const isInScript = ({ uri }: Snapshot): boolean => uri.path.endsWith('.gpu.ts');
+const isInScript = ({ uri }: Snapshot): boolean => uri.path.endsWith(SCRIPT_ENDING);
 
 export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>
   shaders
@@ -134,15 +134,8 @@ export const kernelsOf = (shaders: readonly Snapshot[]): Kernel[] =>
     .flatMap((snapshot) => snapshot.shader.entries.map((entry) => ({ ...entry, snapshot })));
 
 /** Names one entry point of a shader, or with no `entry` the whole shader. */
-export const kernelId = ({ uri, shader }: Snapshot, entry = ''): string => `${uri.toString()}#${shader.name}/${entry}`;
-
-export const uriOf = ({ uri }: Snapshot, { file }: Place): vscode.Uri =>
-  file.path === pathOf(uri) ? uri : vscode.Uri.file(file.path);
-
-export function rangeOf(place: Place): vscode.Range {
-  const [start, end] = [place.start, place.end].map((offset) => positionOf({ ...place, start: offset }));
-  return new vscode.Range(start!.line - 1, start!.column - 1, end!.line - 1, end!.column - 1);
-}
+export const kernelId = ({ document, shader }: Snapshot, entry = ''): string =>
+  `${documentId(document)}#${shader.name}/${entry}`;
 
 /** The active shader, or the one beside the inspector. */
 export function shaderEditor(): vscode.TextEditor {
@@ -156,8 +149,7 @@ export function shaderEditor(): vscode.TextEditor {
 /** The only entry point, or else the user's pick, with the one at the cursor first. Undefined if the user declines. */
 export async function pickKernel({ document, selection }: vscode.TextEditor): Promise<Kernel | undefined> {
   const kernels = kernelsOf(await snapshots(document, filesFor(document, 0)));
-  if (kernels.length === 0)
-    throw new GpuMemoryError(`${posix.basename(document.uri.path)} has no @compute entry point.`);
+  if (kernels.length === 0) throw new GpuMemoryError(`${fileNameOf(document.uri)} has no @compute entry point.`);
   if (kernels.length === 1) return kernels[0];
   const nearest = kernels.findLast(({ declaration }) => declaration.start <= document.offsetAt(selection.active));
   const items = [...new Set([nearest ?? [], kernels].flat())].map((kernel) => ({
@@ -167,24 +159,3 @@ export async function pickKernel({ document, selection }: vscode.TextEditor): Pr
   }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which entry point?' }))?.kernel;
 }
-
-/** Shows a document where it is already open, or else in the first column, so that it does not cover the inspector. */
-export function showShader(document: vscode.TextDocument, selection?: vscode.Range): Thenable<vscode.TextEditor> {
-  const shown = vscode.window.visibleTextEditors.find((editor) => editor.document === document);
-  return vscode.window.showTextDocument(document, {
-    viewColumn: shown?.viewColumn ?? vscode.ViewColumn.One,
-    selection,
-  });
-}
-
-/** A snapshot's document as it is now. Where that has been closed unsaved or deleted, a new one with the old text. */
-export async function reopen({ uri, source }: Snapshot): Promise<vscode.TextDocument> {
-  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-  if (open) return open;
-  return uri.scheme === 'untitled'
-    ? newShader(source)
-    : vscode.workspace.openTextDocument(uri).then(undefined, () => newShader(source));
-}
-
-export const newShader = (content: string): Thenable<vscode.TextDocument> =>
-  vscode.workspace.openTextDocument({ language: 'wgsl', content });

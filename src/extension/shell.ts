@@ -17,7 +17,7 @@ export function shellFeature({ context, jobs, panel, runtimes }: Services): Feat
       openExample: example,
       cancel: (key?: string) => jobs.cancel(key),
     },
-    host: { cancel: () => jobs.cancel(), openExample: example },
+    host: { cancel: () => jobs.cancel(), dismissFailure: () => jobs.dismiss(), openExample: example },
     subscriptions: [jobs.onDidChange(publish), jobs.onDidProgress(publish), registerStatus(runtimes)],
   };
 }

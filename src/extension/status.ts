@@ -1,4 +1,4 @@
-// The runtime in the status bar, and the picker behind it.
+// The status bar: passing messages, the runtime, and the picker behind it.
 import * as vscode from 'vscode';
 import type { Preference } from './choice.ts';
 import type { Runtimes } from './runtimes.ts';
@@ -8,6 +8,13 @@ import { mayHoldShader } from './shaders.ts';
 import { describeRuntime, inert, RUNTIME_NAMES } from './text.ts';
 
 const NAMES: Record<Preference, string> = { auto: 'Automatic', ...RUNTIME_NAMES };
+
+const ANNOUNCEMENT_MS = 5000;
+
+/** Tells of something done that leaves nothing to see. */
+export function announce(message: string): void {
+  vscode.window.setStatusBarMessage(`$(check) ${inert(message)}`, ANNOUNCEMENT_MS);
+}
 
 export function registerStatus(runtimes: Runtimes): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('gpuMemory.runtime', vscode.StatusBarAlignment.Right);
@@ -24,11 +31,8 @@ export function registerStatus(runtimes: Runtimes): vscode.Disposable {
     ]
       .filter(Boolean)
       .join('\n');
-    if (
-      adapter ||
-      vscode.window.visibleTextEditors.some(({ document }) => isScript(document) || mayHoldShader(document))
-    )
-      item.show();
+    const isRunnable = ({ document }: vscode.TextEditor): boolean => isScript(document) || mayHoldShader(document);
+    if (adapter || vscode.window.visibleTextEditors.some(isRunnable)) item.show();
     else item.hide();
   }
 

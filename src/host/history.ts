@@ -73,18 +73,22 @@ export class History {
     return all;
   }
 
-  async add(run: PastRun): Promise<void> {
-    await this.#write('run', run);
-    await this.#keep('run', run.id, RUNS_KEPT);
+  async add(...runs: readonly PastRun[]): Promise<void> {
+    for (const run of runs) await this.#write('run', run);
+    await this.#keep(
+      'run',
+      runs.map(({ id }) => id),
+      RUNS_KEPT,
+    );
   }
 
   async pin(run: PastRun): Promise<void> {
     await this.#write('baseline', run);
-    await this.#keep('baseline', run.id, 1);
+    await this.#keep('baseline', [run.id], 1);
   }
 
   unpin(id: string): Promise<void> {
-    return this.#keep('baseline', id, 0);
+    return this.#keep('baseline', [id], 0);
   }
 
   clear(): Promise<void> {
@@ -105,9 +109,11 @@ export class History {
     await rename(`${path}.part`, `${path}.json`);
   }
 
-  async #keep(kind: Kind, id: string, count: number): Promise<void> {
-    const files = (await this.#files()).filter((file) => file.kind === kind && file.run.id === id);
-    await Promise.all(files.slice(0, Math.max(files.length - count, 0)).map(({ path }) => rm(path, { force: true })));
+  /** Drops all but the latest `count` of each of these kernels. */
+  async #keep(kind: Kind, ids: readonly string[], count: number): Promise<void> {
+    const newestFirst = (await this.#files()).filter((file) => file.kind === kind).reverse();
+    const dropped = ids.flatMap((id) => newestFirst.filter(({ run }) => run.id === id).slice(count));
+    await Promise.all(dropped.map(({ path }) => rm(path, { force: true })));
   }
 
   async #files(): Promise<{ path: string; kind: Kind; run: PastRun }[]> {

@@ -7,7 +7,7 @@ import { DeviceAllocation } from '../memory/allocation.ts';
 import { type BlockId, SNAPSHOT_BUDGET_BYTES } from '../protocol/snapshots.ts';
 
 /** Each is a buffer of its own, which costs a driver far more than a few bytes. */
-export const MAX_BLOCKS = 4096;
+const MAX_BLOCKS = 4096;
 
 export class ExpiredError extends GpuMemoryError {
   override readonly name = 'ExpiredError';

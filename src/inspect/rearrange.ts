@@ -11,8 +11,6 @@ import { blocksOf } from './blocks.ts';
 /** The view makes one comparison at a time, so only the latest is kept. */
 const latest = perDevice((): { key?: string; block?: BlockId } => ({}));
 
-let made = 0;
-
 /** Drops the rearranged copy, whose originals may have changed. */
 export function forgetRearranged(device: GPUDevice): void {
   const held = latest(device);
@@ -27,7 +25,7 @@ export async function blockOf(device: GPUDevice, source: Source): Promise<Device
 
   forgetRearranged(device);
   const { bytes } = blocks.get(source.like.block);
-  const block = blocks.create(`comparison ${++made}`, bytes);
+  const block = blocks.create('a comparison', bytes);
   Object.assign(held, { key, block });
   const locate = ({ block, offset, layout }: Region): [Box, BufferPlacement] => [
     { shape: layout.shape, elementBytes: Layout.fromJSON(layout).stride },

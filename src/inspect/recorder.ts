@@ -18,7 +18,7 @@ import { type Blocks, blocksOf } from './blocks.ts';
 import { describe, type Described, type Inspectable } from './values.ts';
 
 /** More than anyone steps through, and few enough to list at once. */
-export const MAX_SNAPSHOTS = 1000;
+const MAX_SNAPSHOTS = 1000;
 const PREVIEW_ELEMENTS = 8;
 const PREVIEW_BYTES = 4096;
 

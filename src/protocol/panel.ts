@@ -62,6 +62,7 @@ export interface PanelApi {
 
 export interface ShellRequests {
   cancel(): void;
+  dismissFailure(): void;
   openExample(): unknown;
 }
 

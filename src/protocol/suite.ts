@@ -1,4 +1,4 @@
-import { formatBandwidth, formatBytes, formatNumber, formatPercent } from '../layout/units.ts';
+import { counted, formatBandwidth, formatBytes, formatNumber, formatPercent } from '../layout/units.ts';
 import type { AdapterReport, Timing } from './results.ts';
 
 /** One of the library's algorithms on this device: a yardstick for a kernel that does the same job. */
@@ -52,7 +52,7 @@ interface CurveWords {
 }
 
 const bytes = (x: number): string => `${x} B`;
-const words = (x: number): string => `${x} ${x === 1 ? 'word' : 'words'}`;
+const words = (x: number): string => counted(x, 'word');
 
 /** The row that the curve by pitch copies. It is no whole number of sectors, as few real rows are. */
 export const ROW_BYTES = 200;

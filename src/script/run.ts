@@ -5,8 +5,8 @@ import { Layout } from '../layout/layout.ts';
 import { HostMemory } from '../memory/memory.ts';
 import { IMPORTS, type Imports, type ScriptError, type ScriptJob, type ScriptNews } from '../protocol/script.ts';
 import { consoleFor, Printer } from './console.ts';
-import { Ledger } from './ledger.ts';
 import { wgslOf } from './kernel.ts';
+import { Ledger } from './ledger.ts';
 import { libraryFor } from './library.ts';
 import { Lifetime } from './lifetime.ts';
 import type { Realm } from './realm.ts';
@@ -71,11 +71,10 @@ export async function runScript(job: ScriptJob, tools: ScriptRig): Promise<Scrip
   try {
     await lifetime.until(compile(realm, job.code, globals)());
   } catch (error) {
-    const [trail = []] = [
-      trails.of(error),
-      [ledger.placeOf(error) ?? []].flat(),
-      trails.of(lifetime.callOf(error)),
-    ].filter(({ length }) => length > 0);
+    // The device refuses an allocation or a call only later, in an error that has no frame of the script's.
+    const allocatedAt = ledger.placeOf(error);
+    const candidates = [trails.of(error), allocatedAt ? [allocatedAt] : [], trails.of(lifetime.callOf(error))];
+    const trail = candidates.find(({ length }) => length > 0) ?? [];
     const message = error instanceof Error ? String(error) : `The script threw ${format('%O', error)}`;
     failure = { message, trail, wgsl: wgslOf(error) };
   }

@@ -69,8 +69,10 @@ export class Trails {
     for (const token of tokens ?? []) {
       if (')]}'.includes(token)) depth--;
       if (depth === 0 && token === ')') return [...texts, text.trim()];
-      if (depth === 1 && token === ',') [text] = ['', texts.push(text.trim())];
-      else if (depth > 0) text += token;
+      if (depth === 1 && token === ',') {
+        texts.push(text.trim());
+        text = '';
+      } else if (depth > 0) text += token;
       if ('([{'.includes(token)) depth++;
     }
     return texts;

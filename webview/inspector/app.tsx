@@ -2,7 +2,7 @@ import type { FunctionComponent, JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { Activity, HostApi } from '../../src/protocol/panel.ts';
 import { AccessView } from './access/view.tsx';
-import { Choices, Icon } from './controls.tsx';
+import { Choices, Icon, IconButton } from './controls.tsx';
 import { CopyView } from './copy/view.tsx';
 import { MemoryView } from './memory/view.tsx';
 import { Hatches } from './picture/legend.tsx';
@@ -64,7 +64,9 @@ function ActivityBar({ activity, host }: { activity: Activity; host: HostApi }):
       <p>
         <strong>{activity.title}</strong> <span>{activity.message}</span>
       </p>
-      {!failed && (
+      {failed ? (
+        <IconButton icon="close" label="Dismiss" onClick={() => host.dismissFailure()} />
+      ) : (
         <>
           <button class="secondary" onClick={() => host.cancel()}>
             Cancel

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId } from 'preact/hooks';
+import type { AdapterReport } from '../../src/protocol/results.ts';
 import { sentence } from './model/wording.ts';
 
 export function Icon({ name }: { name: string }): JSX.Element {
@@ -64,6 +65,28 @@ export function Choices<T>({ kind, label, options, chosen, onChoose, children }:
   );
 }
 
+interface SelectProps<T> {
+  readonly label: string;
+  readonly options: readonly (readonly [value: T, text: string])[];
+  readonly chosen: T;
+  readonly onChoose: (value: T) => void;
+}
+
+export function Select<T>({ label, options, chosen, onChoose }: SelectProps<T>): JSX.Element {
+  return (
+    <select
+      aria-label={label}
+      title={label}
+      value={options.findIndex(([value]) => value === chosen)}
+      onChange={({ currentTarget }) => onChoose(options[currentTarget.selectedIndex]![0])}
+    >
+      {options.map(([, text], i) => (
+        <option value={i}>{text}</option>
+      ))}
+    </select>
+  );
+}
+
 interface FieldProps {
   readonly label: string;
   readonly hint: string;
@@ -125,6 +148,25 @@ export function Note({ icon, children }: { icon: 'info' | 'warning'; children: C
     <p class="note" role="note">
       <Icon name={icon} /> <span>{children}</span>
     </p>
+  );
+}
+
+/** What a view shows before it has anything to show. */
+export function Welcome(props: { icon: string; title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class="welcome">
+      <Icon name={props.icon} />
+      <h1>{props.title}</h1>
+      {props.children}
+    </div>
+  );
+}
+
+export function AdapterBadge({ adapter: { name, software } }: { adapter: AdapterReport }): JSX.Element {
+  return (
+    <span class="adapter">
+      <Icon name={software ? 'warning' : 'chip'} /> {software ? `${name}: software adapter` : name}
+    </span>
   );
 }
 

@@ -12,5 +12,5 @@ import { Store } from './store.ts';
 export function mountInspector(root: HTMLElement, host: HostApi): PanelApi {
   const store = new Store(host);
   render(<App store={store} />, root);
-  return { update: (state) => store.update(state), show: (subject) => store.show(subject) };
+  return store;
 }

@@ -5,20 +5,11 @@ import type { History, Past, PastRun } from '../../host/history.ts';
 import { type BenchJob, type Earlier, replayOf, type RunJob } from '../../protocol/bench.ts';
 import type { Outcome } from '../../protocol/engine.ts';
 import type { BenchReport, Setting } from '../../protocol/results.ts';
-import type { Services } from '../feature.ts';
-import { findShader, runnable } from '../runnable.ts';
+import { explaining, type Services } from '../feature.ts';
+import { documentId, showPlace } from '../places.ts';
+import { refind, runnable } from '../runnable.ts';
 import { settings } from '../settings.ts';
-import {
-  kernelId,
-  kernelsOf,
-  mayHoldShader,
-  rangeOf,
-  reopen,
-  showShader,
-  type Snapshot,
-  snapshots,
-  uriOf,
-} from '../shaders.ts';
+import { kernelId, kernelsOf, mayHoldShader, type Snapshot, snapshots } from '../shaders.ts';
 import { inert } from '../text.ts';
 import { compareCounters } from './counters.ts';
 import { earlierRunOf, labelOf, presentRun } from './past.ts';
@@ -27,18 +18,15 @@ export class Benchmarks implements vscode.Disposable {
   readonly #subscriptions: vscode.Disposable;
   /** By document: what saving it runs again. */
   readonly #latest = new Map<string, () => unknown>();
-  readonly #unreadable = new Set<string>();
+  readonly #warned = new Set<string>();
 
   constructor(private readonly services: Services) {
     const restore = (document: vscode.TextDocument): void => void this.#restore(document);
     vscode.workspace.textDocuments.forEach(restore);
     this.#subscriptions = vscode.Disposable.from(
       vscode.workspace.onDidOpenTextDocument(restore),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => settings.rerunOnSave && this.#latest.get(uri.toString())?.()),
-      // The next new tab takes the same name.
-      vscode.workspace.onDidCloseTextDocument(
-        async ({ uri }) => uri.scheme === 'untitled' && (await this.#history(uri)).clear(),
-      ),
+      vscode.workspace.onDidSaveTextDocument(explaining((document) => this.#saved(document))),
+      vscode.workspace.onDidCloseTextDocument((document) => this.#closed(document)),
     );
   }
 
@@ -47,16 +35,15 @@ export class Benchmarks implements vscode.Disposable {
     const { jobs, results, panel } = this.services;
     const gathered = await runnable(shader);
     if ('status' in gathered) return gathered;
-    const history = await this.#history(shader.uri);
+    const history = await this.#history(shader.document);
     const { isInGroup } = await import('../../plan/inspect.ts');
-    const mine = results.runs.filter(({ id }) => id.startsWith(kernelId(shader)));
     const job: RunJob = {
       ...gathered,
       // Variants and passes are there to be seen side by side.
       entry: entry && isInGroup(gathered, entry) ? undefined : entry,
-      settings: { ...Object.fromEntries(mine.map(({ result, edits = [] }) => [result.name, edits])), ...edits },
+      settings: { ...results.editsOf(shader), ...edits },
     };
-    const rerun = async (): Promise<unknown> => this.run(await this.#now(shader, entry), entry);
+    const rerun = async (): Promise<unknown> => this.run(await refind(shader, entry), entry);
     this.#latest.set(shader.uri.toString(), rerun);
 
     return jobs.submit({
@@ -92,7 +79,7 @@ export class Benchmarks implements vscode.Disposable {
     const { home, replay } = this.services.results.find(id) ?? {};
     if (!home) return;
     const shader = await home();
-    const history = await this.#history(shader.uri);
+    const history = await this.#history(shader.document);
     const latest = (await history.load()).get(id)?.runs.at(-1);
     await (isPinned && latest ? history.pin(latest) : history.unpin(id));
     const past = (await history.load()).get(id);
@@ -113,23 +100,28 @@ export class Benchmarks implements vscode.Disposable {
     const { results } = this.services;
     const { adapter, failures } = report;
     const time = Date.now();
-    const pipeline = `${kernelId(shader)} passes`;
     if (report.results.some(({ pass }) => pass !== undefined)) {
-      for (const run of results.runs) if (run.pipeline === pipeline) results.forget(run.id);
+      for (const run of results.runs) if (run.pipeline === pipelineId(shader)) results.forget(run.id);
     }
     results.setFailure(kernelId(shader), shader, undefined);
-    for (const result of report.results) {
-      const id = kernelId(shader, result.name);
-      const run: PastRun = { id, time, shader: shader.shader.name, adapter, result, job: replayOf(job, result) };
-      const { runs = [], baseline } = pasts.get(id) ?? {};
-      results.setFailure(kernelId(shader, result.entry), shader, undefined);
+    const latest = report.results.map((result): PastRun => ({
+      id: kernelId(shader, result.name),
+      time,
+      shader: shader.shader.name,
+      adapter,
+      result,
+      job: replayOf(job, result),
+    }));
+    for (const run of latest) {
+      const { runs = [], baseline } = pasts.get(run.id) ?? {};
+      results.setFailure(kernelId(shader, run.result.entry), shader, undefined);
       this.#present(shader, { runs: [...runs, run], baseline }, job.files);
-      await history.add(run).catch((error: Error) => this.#warn(`The result could not be kept: ${error.message}`));
-      void compareCounters(this.services, id);
     }
     for (const { entry, ...failure } of failures) {
       results.setFailure(kernelId(shader, entry), shader, { status: 'failed', ...failure });
     }
+    await history.add(...latest).catch((error: Error) => this.#warn(`The result could not be kept: ${error.message}`));
+    for (const { id } of latest) void compareCounters(this.services, id);
   }
 
   /** Lists the last of a kernel's runs. */
@@ -137,13 +129,13 @@ export class Benchmarks implements vscode.Disposable {
     const last = past.runs.at(-1);
     if (!last) return;
     const { entry, pass } = last.result;
-    const home = (): Promise<Snapshot> => this.#now({ ...shader, source: last.job.source }, entry);
+    const home = (): Promise<Snapshot> => refind({ ...shader, source: last.job.source }, entry);
     const before = earlierRunOf(past, last)?.job;
     this.services.results.addRun(
       {
         ...presentRun(past, last),
         file: shader.name,
-        pipeline: pass === undefined ? undefined : `${kernelId(shader)} passes`,
+        pipeline: pass === undefined ? undefined : pipelineId(shader),
       },
       {
         home,
@@ -155,32 +147,43 @@ export class Benchmarks implements vscode.Disposable {
     );
   }
 
-  async #now(shader: Snapshot, entry?: string): Promise<Snapshot> {
-    return findShader(await reopen(shader), entry, shader.shader.name);
+  #saved({ uri }: vscode.TextDocument): unknown {
+    return settings.rerunOnSave && this.#latest.get(uri.toString())?.();
+  }
+
+  async #closed(document: vscode.TextDocument): Promise<void> {
+    // A change of language fires the same event.
+    if (!document.isClosed) return;
+    this.#latest.delete(document.uri.toString());
+    if (document.isUntitled) await (await this.#history(document)).clear();
   }
 
   async #restore(document: vscode.TextDocument): Promise<void> {
     if (!mayHoldShader(document)) return;
-    const pasts = await (await this.#history(document.uri)).load();
+    const pasts = await (await this.#history(document)).load();
+    const kernels = pasts.size > 0 ? kernelsOf(await snapshots(document)) : [];
     for (const [id, past] of pasts) {
-      const shader = (await snapshots(document)).find(({ shader }) => shader.name === past.runs.at(-1)?.shader);
-      const isThere = shader?.shader.entries.some(({ name }) => name === past.runs.at(-1)!.result.entry);
-      if (isThere && !this.services.results.hasHad(id)) this.#present(shader!, past);
+      const last = past.runs.at(-1);
+      const kernel = kernels.find(
+        ({ name, snapshot }) => name === last?.result.entry && snapshot.shader.name === last.shader,
+      );
+      if (kernel && !this.services.results.hasHad(id)) this.#present(kernel.snapshot, past);
     }
   }
 
-  async #history(uri: vscode.Uri): Promise<History> {
+  async #history(document: vscode.TextDocument): Promise<History> {
     const { History } = await import('../../host/history.ts');
     const root = join(this.services.context.globalStorageUri.fsPath, 'history');
-    const document = uri.scheme === 'untitled' ? `${uri.toString()} ${vscode.env.sessionId}` : uri.toString();
-    return new History(root, document, (message) => this.#warn(`${message} It is left as it is.`));
+    return new History(root, documentId(document), (message) => this.#warn(`${message} It is left as it is.`));
   }
 
   #warn(message: string): void {
-    if (!this.#unreadable.has(message)) void vscode.window.showWarningMessage(inert(message));
-    this.#unreadable.add(message);
+    if (!this.#warned.has(message)) void vscode.window.showWarningMessage(inert(message));
+    this.#warned.add(message);
   }
 }
+
+const pipelineId = (shader: Snapshot): string => `${kernelId(shader)} passes`;
 
 function withEarlier(job: RunJob, shader: Snapshot, pasts: ReadonlyMap<string, Past>): BenchJob {
   const earlier = [...pasts].flatMap(([id, past]): [string, Earlier][] => {
@@ -192,8 +195,5 @@ function withEarlier(job: RunJob, shader: Snapshot, pasts: ReadonlyMap<string, P
   return { ...job, earlier: Object.fromEntries(earlier) };
 }
 
-async function reveal(shader: Snapshot, entry: string): Promise<void> {
-  const kernel = kernelsOf([shader]).find(({ name }) => name === entry);
-  const document = await vscode.workspace.openTextDocument(kernel ? uriOf(shader, kernel.place) : shader.uri);
-  await showShader(document, kernel && rangeOf(kernel.place));
-}
+const reveal = (shader: Snapshot, entry: string): Promise<unknown> =>
+  showPlace(shader.uri, kernelsOf([shader]).find(({ name }) => name === entry)?.place);

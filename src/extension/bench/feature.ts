@@ -1,31 +1,44 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { GpuMemoryError, SourceError } from '../../layout/errors.ts';
+import { summarizeRun } from '../../protocol/comparison.ts';
 import type { Outcome } from '../../protocol/engine.ts';
 import type { BenchRequests } from '../../protocol/panel.ts';
 import type { BandwidthReport } from '../../protocol/results.ts';
 import type { Feature, Services } from '../feature.ts';
-import { findShader, runnable } from '../runnable.ts';
-import { pickKernel, shaderEditor } from '../shaders.ts';
-import { describeFailure } from '../text.ts';
+import type { Tool } from '../lenses.ts';
+import type { Results } from '../results.ts';
+import { kernelCommand, runnable } from '../runnable.ts';
+import { kernelId, pickKernel, shaderEditor } from '../shaders.ts';
+import { describeFailure, describeRuntime } from '../text.ts';
 import { Benchmarks } from './benchmarks.ts';
 import { showDifference } from './difference.ts';
 import { openResults, saveChart, saveResults } from './share.ts';
 import { writeGuesses, writePoint } from './write.ts';
 
+export const benchTool = (results: Results): Tool => ({
+  start: (entry) => ({
+    title: '$(play) Benchmark',
+    tooltip: `Time ${entry} on the GPU`,
+    command: 'gpuMemory.benchmark',
+  }),
+  keyOf: kernelId,
+  last(id) {
+    const last = results.find(id);
+    return (
+      last && {
+        source: last.replay?.source,
+        title: summarizeRun(last.run),
+        tooltip: `Measured on ${describeRuntime(last.run.adapter)}. Click to see it in the inspector.`,
+        command: 'gpuMemory.showRun',
+      }
+    );
+  },
+  onDidChange: results.onDidChange,
+});
+
 export function benchFeature(services: Services): Feature<BenchRequests> {
   const { jobs, results, panel } = services;
   const benchmarks = new Benchmarks(services);
-
-  /**
-   * A lens names a document, an entry point and, in host code, the shader that has it. The palette names nothing.
-   * The title button names a document and its editor group, and so runs what the run block names, or else all.
-   */
-  async function benchmark(uri?: vscode.Uri, entry?: unknown, shader?: string): Promise<unknown> {
-    const name = typeof entry === 'string' ? entry : undefined;
-    if (uri) return benchmarks.run(await findShader(await vscode.workspace.openTextDocument(uri), name, shader), name);
-    const picked = await pickKernel(shaderEditor());
-    return picked && benchmarks.run(picked.snapshot, picked.name);
-  }
 
   const measureBandwidth = (): Promise<Outcome<BandwidthReport>> =>
     jobs.submit({
@@ -60,7 +73,7 @@ export function benchFeature(services: Services): Feature<BenchRequests> {
 
   return {
     commands: {
-      benchmark,
+      benchmark: kernelCommand((shader, entry) => benchmarks.run(shader, entry)),
       inspectLayout,
       measureBandwidth,
       openResults: (uri?: vscode.Uri) => openResults(services, uri),

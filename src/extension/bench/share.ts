@@ -1,25 +1,19 @@
 // Results on their way to and from the user's own files.
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { GpuMemoryError } from '../../layout/errors.ts';
+import { formatBytes } from '../../layout/units.ts';
 import { describeAdapter } from '../../protocol/summary.ts';
 import type { Services } from '../feature.ts';
+import { fileNameOf } from '../places.ts';
 import type { Results } from '../results.ts';
-import { inert } from '../text.ts';
+import { askWhereToSave, filterFor, type Format, save } from '../saving.ts';
 
-const FORMATS = { json: ['gpumem.json', 'Benchmark results'], csv: ['csv', 'CSV'], png: ['png', 'PNG image'] } as const;
-
-async function save(name: string, format: keyof typeof FORMATS, bytes: Uint8Array): Promise<void> {
-  const [extension, kind] = FORMATS[format];
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
-  const defaultUri = folder && vscode.Uri.joinPath(folder, `${name.replace(/[^\p{L}\p{N}_-]+/gu, '-')}.${extension}`);
-  const uri = await vscode.window.showSaveDialog({ defaultUri, filters: { [kind]: [format] } });
-  if (!uri) return;
-  await vscode.workspace.fs.writeFile(uri, bytes);
-  vscode.window.setStatusBarMessage(inert(`Saved ${posix.basename(uri.path)}`), 5000);
+async function saveAs(name: string, format: Format, bytes: Uint8Array): Promise<void> {
+  const uri = await askWhereToSave(name, format);
+  if (uri) await save(uri, bytes);
 }
 
-export const saveChart = (name: string, png: ArrayBuffer): Promise<void> => save(name, 'png', new Uint8Array(png));
+export const saveChart = (name: string, png: ArrayBuffer): Promise<void> => saveAs(name, 'png', new Uint8Array(png));
 
 /** The runs are of one adapter. No shader's source is saved with them. */
 export async function saveResults(results: Results, ids: readonly string[], format: 'json' | 'csv'): Promise<void> {
@@ -34,16 +28,16 @@ export async function saveResults(results: Results, ids: readonly string[], form
     results: runs.map(({ file, result }) => ({ file, ...result })),
   });
   const text = format === 'csv' ? resultsAsCsv(runs) : `${JSON.stringify(document, null, 2)}\n`;
-  await save(runs.length > 1 ? 'results' : runs[0]!.result.name, format, new TextEncoder().encode(text));
+  await saveAs(runs.length > 1 ? 'results' : runs[0]!.result.name, format, new TextEncoder().encode(text));
 }
 
 export async function openResults({ results, panel }: Services, given?: vscode.Uri): Promise<void> {
-  const uri = given ?? (await vscode.window.showOpenDialog({ filters: { [FORMATS.json[1]]: ['json'] } }))?.[0];
+  const uri = given ?? (await vscode.window.showOpenDialog({ filters: filterFor('json') }))?.[0];
   if (!uri) return;
   const { MAX_RESULTS_BYTES, readResults } = await import('../../formats/results.ts');
-  const name = posix.basename(uri.path);
+  const name = fileNameOf(uri);
   if ((await vscode.workspace.fs.stat(uri)).size > MAX_RESULTS_BYTES)
-    throw new GpuMemoryError(`${name} is past the limit of 64 MiB`);
+    throw new GpuMemoryError(`${name} is past the limit of ${formatBytes(MAX_RESULTS_BYTES)}`);
   const { adapter, results: saved } = readResults(
     await vscode.workspace.decode(await vscode.workspace.fs.readFile(uri), { uri }),
     name,

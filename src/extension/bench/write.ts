@@ -2,8 +2,9 @@
 import * as vscode from 'vscode';
 import { GpuMemoryError } from '../../layout/errors.ts';
 import type { Rewrite } from '../../source/rewrite.ts';
+import { editOf, showPlace } from '../places.ts';
 import type { Recorded, Results } from '../results.ts';
-import { rangeOf, showShader, type Snapshot, uriOf } from '../shaders.ts';
+import type { Snapshot } from '../shaders.ts';
 
 export async function writeGuesses(results: Results, id: string): Promise<void> {
   const recorded = results.find(id);
@@ -34,9 +35,8 @@ async function write({ home, replay }: Recorded, rewritesOf: (shader: Snapshot) 
   if (shader.source !== replay!.source)
     throw new GpuMemoryError('The shader has changed since that run. Benchmark it again first.');
   const rewrites = rewritesOf(shader);
-  const edit = new vscode.WorkspaceEdit();
-  for (const { at, text } of rewrites) edit.replace(uriOf(shader, at), rangeOf(at), text);
-  if (!(await vscode.workspace.applyEdit(edit))) throw new GpuMemoryError(`${shader.name} could not be edited.`);
+  if (!(await vscode.workspace.applyEdit(editOf(shader.uri, rewrites))))
+    throw new GpuMemoryError(`${shader.name} could not be edited.`);
   const { at } = rewrites[0]!;
-  await showShader(await vscode.workspace.openTextDocument(uriOf(shader, at)), rangeOf({ ...at, end: at.start }));
+  await showPlace(shader.uri, { ...at, end: at.start });
 }

@@ -6,17 +6,17 @@ import { declareForHost } from '../../structs/hosts/declare.ts';
 import { reorderEdits } from '../../structs/reorder.ts';
 import { placeOfMember, reorderingOf, reportOn } from '../../structs/report.ts';
 import { type Survey, surveyOf, type Target } from '../../structs/survey.ts';
-import { editOf } from '../diagnostics.ts';
 import type { Panel } from '../panel.ts';
-import { pathOf, rangeOf, shaderAt, shaderEditor, showShader, snapshots } from '../shaders.ts';
-import { inert } from '../text.ts';
+import { editOf, showPlace } from '../places.ts';
+import { shaderAt, shaderEditor, snapshots } from '../shaders.ts';
+import { announce } from '../status.ts';
 
 interface Found extends Target {
   readonly document: vscode.TextDocument;
   readonly survey: Survey;
 }
 
-const STATUS_MS = 4000;
+const NO_DECLARATION = 'This file declares no struct and no buffer.';
 
 export class Follower {
   /** By name, so that it outlasts edits. */
@@ -36,7 +36,7 @@ export class Follower {
   async inspect(uri?: unknown, offset?: number): Promise<void> {
     const { document, at } = await placeMeant(uri, offset);
     const found = (await targetAt(document, at)) ?? (await firstIn(document));
-    if (!found) throw new GpuMemoryError('This file declares no struct and no buffer.');
+    if (!found) throw new GpuMemoryError(NO_DECLARATION);
     this.#show(found);
     this.panel.show({ kind: 'struct' });
     this.panel.reveal();
@@ -58,14 +58,12 @@ export class Follower {
     const reordering = reorderingOf(survey, declaration);
     const edits = reordering ? reorderEdits(survey, reordering) : 'no other order is smaller';
     if (typeof edits === 'string') throw new GpuMemoryError(`Cannot reorder ${declaration.name}: ${edits}.`);
-    await vscode.workspace.applyEdit(editOf(document.uri, ...edits));
+    await vscode.workspace.applyEdit(editOf(document.uri, edits));
   }
 
   async reveal(member: number): Promise<void> {
     const { document, survey, declaration } = await this.#required();
-    const place = placeOfMember(survey, declaration, member);
-    const isOwn = place.file.path === pathOf(document.uri);
-    await showShader(isOwn ? document : await vscode.workspace.openTextDocument(place.file.path), rangeOf(place));
+    await showPlace(document.uri, placeOfMember(survey, declaration, member));
   }
 
   #show(found?: Found): void {
@@ -118,7 +116,7 @@ const firstIn = async (document: vscode.TextDocument): Promise<Found | undefined
 
 async function pickDeclaration(document: vscode.TextDocument): Promise<Found | undefined> {
   const all = await declarationsIn(document);
-  if (all.length === 0) throw new GpuMemoryError('This file declares no struct and no buffer.');
+  if (all.length === 0) throw new GpuMemoryError(NO_DECLARATION);
   const items = all.map((found) => ({ label: found.declaration.name, description: found.declaration.space, found }));
   return (await vscode.window.showQuickPick(items, { placeHolder: 'Which declaration?' }))?.found;
 }
@@ -133,8 +131,5 @@ async function pickLanguage(): Promise<HostLanguage | undefined> {
 
 async function copy({ declaration }: Found, language: HostLanguage): Promise<void> {
   await vscode.env.clipboard.writeText(declareForHost([declaration], language));
-  vscode.window.setStatusBarMessage(
-    `$(check) Copied ${inert(declaration.name)} as ${HOST_LANGUAGES[language]}`,
-    STATUS_MS,
-  );
+  announce(`Copied ${declaration.name} as ${HOST_LANGUAGES[language]}`);
 }

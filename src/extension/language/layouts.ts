@@ -6,7 +6,9 @@ import { obstacleTo } from '../../structs/hosts/declare.ts';
 import { notesOn } from '../../structs/report.ts';
 import { type Survey, surveyOf, type Target } from '../../structs/survey.ts';
 import { rowsOf, signatureOf, tabulate, verdictOf } from '../../structs/wording.ts';
-import { pathOf, rangeOf, shaderAt, snapshots } from '../shaders.ts';
+import { pathOf, rangeOf } from '../places.ts';
+import { shaderAt, snapshots } from '../shaders.ts';
+import { commandLink, escapeMarkdown } from '../text.ts';
 
 /** More would not fit a hover. The inspector has the rest. */
 const MAX_HOVER_ROWS = 40;
@@ -42,10 +44,8 @@ export async function provideHover(
   const expanded = shader?.offsetOf(offset);
   const target = expanded === undefined ? undefined : surveyOf(shader!).named(expanded);
   if (!shader || !target) return undefined;
-  const link = (title: string, command: string, ...rest: string[]): string => {
-    const query = encodeURIComponent(JSON.stringify([document.uri.toString(), offset, ...rest]));
-    return `[${title}](command:gpuMemory.${command}?${query.replaceAll('(', '%28').replaceAll(')', '%29')})`;
-  };
+  const link = (title: string, command: string, ...rest: string[]): string =>
+    commandLink(title, command, document.uri.toString(), offset, ...rest);
   const copies = Object.entries(HOST_LANGUAGES).map(([language, title]) => link(title, 'copyDeclaration', language));
   const links = [
     link('Inspect', 'inspectStruct'),
@@ -63,8 +63,7 @@ export async function provideHover(
   );
 }
 
-/** appendText would join the words with no-break spaces. */
-const paragraph = (text: string): string => `${text.replace(/[!-/:-@[-`{-~]/g, '\\$&')}\n\n`;
+const paragraph = (text: string): string => `${escapeMarkdown(text)}\n\n`;
 
 /** A summary, and for a whole declaration the details, which may need scrolling. */
 function describe(survey: Survey, target: Target): vscode.MarkdownString[] {

@@ -9,7 +9,8 @@ import { checkLayouts } from '../../structs/rules.ts';
 import { surveyOf } from '../../structs/survey.ts';
 import { bytesText } from '../../structs/wording.ts';
 import { attempt } from '../../wgsl/syntax.ts';
-import { kernelsOf, rangeOf, type Snapshot, uriOf } from '../shaders.ts';
+import { diagnosticOf, uriOf } from '../places.ts';
+import { kernelsOf, type Snapshot } from '../shaders.ts';
 
 const { DiagnosticSeverity: Severity } = vscode;
 
@@ -37,8 +38,8 @@ export function marksOf(snapshot: Snapshot, failures: readonly Failure[]): Mark[
   const { shader, source, uri } = snapshot;
   const survey = surveyOf(shader);
   const mark = (problem: FileProblem, severity: vscode.DiagnosticSeverity, remedies = offering()): Mark => ({
-    uri: uriOf(snapshot, problem),
-    diagnostic: Object.assign(new vscode.Diagnostic(rangeOf(problem), problem.message, severity), { source: 'gpumem' }),
+    uri: uriOf(uri, problem),
+    diagnostic: diagnosticOf(problem, severity),
     remedies,
   });
 

@@ -7,7 +7,8 @@ import type { OpenShader } from '../../source/open.ts';
 import { surveyOf } from '../../structs/survey.ts';
 import { declaredBy } from '../../wgsl/names.ts';
 import { attempt, attributeOf, childrenOf, type Node } from '../../wgsl/syntax.ts';
-import { pathOf, rangeOf, shaderAt } from '../shaders.ts';
+import { pathOf, rangeOf } from '../places.ts';
+import { shaderAt } from '../shaders.ts';
 
 const KINDS: Record<Suggestion['kind'], vscode.CompletionItemKind> = {
   key: vscode.CompletionItemKind.Property,

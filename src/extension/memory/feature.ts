@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
+import type { Outcome } from '../../protocol/engine.ts';
 import type { MemoryRequests, Region } from '../../protocol/memory.ts';
 import type { Capture, Recording, SourceLine } from '../../protocol/snapshots.ts';
-import type { Outcome } from '../../protocol/engine.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { Job } from '../jobs.ts';
-import { showShader } from '../shaders.ts';
-import { inert } from '../text.ts';
-import { downloadRegion, type ExportFormat, nameOf, readDataFile, requireExportable, uploadData } from './files.ts';
+import { fileNameOf, showDocument } from '../places.ts';
+import { askWhereToSave, save } from '../saving.ts';
+import { downloadRegion, type ExportFormat, readDataFile, requireExportable, uploadData } from './files.ts';
 
 export function memoryFeature(services: Services): Feature<MemoryRequests> {
   const { captures, jobs, panel, results, runtimes } = services;
@@ -33,7 +33,7 @@ export function memoryFeature(services: Services): Feature<MemoryRequests> {
   async function openDataFile(given?: vscode.Uri): Promise<unknown> {
     const uri = given ?? (await vscode.window.showOpenDialog({ title: 'Open a .npy or raw binary file' }))?.[0];
     if (!uri) return;
-    const [name, data] = [nameOf(uri), await readDataFile(uri)];
+    const [name, data] = [fileNameOf(uri), await readDataFile(uri)];
     return capture(
       { id: `file ${uri.toString()}`, title: name, origin: 'file' },
       { title: `Loading ${name}`, run: (engine, options) => uploadData(engine, name, data, options) },
@@ -93,27 +93,21 @@ export function memoryFeature(services: Services): Feature<MemoryRequests> {
 
 async function exportRegion({ jobs }: Services, name: string, region: Region, format: ExportFormat): Promise<void> {
   requireExportable(region, format);
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri;
   // A file's own name gets a suffix, so that the default never replaces the file that was loaded.
-  const stem = name.replace(/\.\w+$/, '-export').replace(/[^\p{L}\p{N}_-]+/gu, '-');
-  const uri = await vscode.window.showSaveDialog({
-    defaultUri: folder && vscode.Uri.joinPath(folder, `${stem}.${format}`),
-    filters: { [format === 'npy' ? 'NumPy array' : 'CSV']: [format] },
-  });
+  const uri = await askWhereToSave(name.replace(/\.\w+$/, '-export'), format);
   if (!uri) return;
   await jobs.submit({
     key: `export ${uri.toString()}`,
-    title: `Exporting ${nameOf(uri)}`,
+    title: `Exporting ${fileNameOf(uri)}`,
     async run(engine, options) {
       const outcome = await downloadRegion(engine, region, format, options);
-      if (outcome.status === 'done') await vscode.workspace.fs.writeFile(uri, outcome.value);
+      if (outcome.status === 'done') await save(uri, outcome.value);
       return outcome;
     },
-    finish: ({ status }) => status === 'done' && vscode.window.setStatusBarMessage(inert(`Saved ${nameOf(uri)}`), 5000),
   });
 }
 
 async function revealLine({ file, line }: SourceLine): Promise<void> {
   const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(file));
-  await showShader(document, document.lineAt(Math.min(line, document.lineCount) - 1).range);
+  await showDocument(document.uri, document.lineAt(Math.min(line, document.lineCount) - 1).range);
 }

@@ -1,5 +1,4 @@
 // Data files, into a snapshot and out of one.
-import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import { csvLines } from '../../formats/csv.ts';
 import { unwrap } from '../../formats/npy-dtype.ts';
@@ -16,17 +15,16 @@ import type { EngineClient, JobOptions } from '../../protocol/client.ts';
 import type { Outcome } from '../../protocol/engine.ts';
 import type { Region } from '../../protocol/memory.ts';
 import { type Recording, SNAPSHOT_BUDGET_BYTES, wholeOf } from '../../protocol/snapshots.ts';
+import { fileNameOf } from '../places.ts';
 
 /** One message: short enough that progress moves and Cancel acts. */
 const CHUNK_BYTES = 8 * MiB;
 /** Some hundreds of megabytes of text, and more than a spreadsheet opens. */
 const MAX_CSV_VALUES = 2 ** 24;
 
-export const nameOf = (uri: vscode.Uri): string => posix.basename(uri.path);
-
 /** A .npy file as its array, and any other as bytes. */
 export async function readDataFile(uri: vscode.Uri): Promise<ArrayData> {
-  const name = nameOf(uri);
+  const name = fileNameOf(uri);
   const refusal = (cause: string): Error => new GpuMemoryError(`cannot read ${name}: ${cause}`);
   const failed = ({ message }: Error): never => {
     throw refusal(message);

@@ -2,10 +2,11 @@ import { readFile } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { formatDuration } from '../../layout/units.ts';
 import type { Outcome } from '../../protocol/engine.ts';
+import { openUnsaved } from '../examples.ts';
 import type { Feature, Services } from '../feature.ts';
-import { rangeOf } from '../shaders.ts';
+import { diagnosticOf, documentAt, pathOf } from '../places.ts';
 import { describeRuntime } from '../text.ts';
-import { newScript, shownScript } from './documents.ts';
+import { shownScript } from './documents.ts';
 import { type Ended, registerLenses } from './lenses.ts';
 import { type ScriptReport, ScriptRun } from './run.ts';
 
@@ -20,17 +21,11 @@ export function scriptFeature(services: Services): Feature {
 
   /** Marks each script's last run, in those files that still have the text that it ran. */
   function mark(): void {
-    const texts = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
     const current = [...ended.values()]
       .flatMap(({ run }) => run.marks)
-      .filter(({ uri, problem }) => (texts.get(uri.toString())?.getText() ?? problem.file.text) === problem.file.text);
+      .filter(({ uri, problem }) => (documentAt(pathOf(uri))?.getText() ?? problem.file.text) === problem.file.text);
     diagnostics.clear();
-    diagnostics.set(
-      current.map(({ uri, problem, severity }) => [
-        uri,
-        [Object.assign(new vscode.Diagnostic(rangeOf(problem), problem.message, severity), { source: 'gpumem' })],
-      ]),
-    );
+    diagnostics.set(current.map(({ uri, problem, severity }) => [uri, [diagnosticOf(problem, severity)]]));
   }
 
   async function runScript(uri?: vscode.Uri): Promise<Outcome<ScriptReport>> {
@@ -68,7 +63,7 @@ export function scriptFeature(services: Services): Feature {
   return {
     commands: {
       runScript,
-      newScript: async () => newScript('script.gpu.ts', await readFile(context.asAbsolutePath(STARTER), 'utf8')),
+      newScript: async () => openUnsaved('script.gpu.ts', await readFile(context.asAbsolutePath(STARTER), 'utf8')),
       showScriptOutput: () => output().show(true),
       showSnapshots(id: string) {
         captures.show(id);

@@ -1,4 +1,4 @@
-import { basename, posix } from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Origins } from '../../host/script/origins.ts';
 import type { Span } from '../../layout/errors.ts';
@@ -14,8 +14,9 @@ import type { TraceResult } from '../../protocol/trace.ts';
 import { FileError } from '../../source/errors.ts';
 import { type FileProblem, type Files, type Place, positionOf, type SourceFile } from '../../source/files.ts';
 import type { Services } from '../feature.ts';
-import { rangeOf, showShader } from '../shaders.ts';
-import { chosenModel } from '../trace/feature.ts';
+import { fileNameOf, pathOf, rangeOf, showDocument } from '../places.ts';
+import { settings } from '../settings.ts';
+import { describeProblems } from '../text.ts';
 import { readScript } from './documents.ts';
 
 export interface ScriptReport extends Recording {
@@ -45,6 +46,7 @@ export class ScriptRun {
   /** And of its traces. */
   readonly traced: string[] = [];
   recording: Recording = { snapshots: [], allocations: [] };
+  readonly #document: SourceFile;
   readonly #files: Files;
   readonly #output: string[] = [];
   readonly #results: BenchResult[] = [];
@@ -56,8 +58,9 @@ export class ScriptRun {
     private readonly again: () => unknown,
   ) {
     this.uri = document.uri;
-    this.name = posix.basename(this.uri.path);
+    this.name = fileNameOf(this.uri);
     ({ script: this.script, files: this.#files } = readScript(document));
+    this.#document = { ...this.script, path: pathOf(this.uri) };
   }
 
   async on(engine: EngineClient, options: JobOptions): Promise<Outcome<ScriptReport>> {
@@ -77,7 +80,7 @@ export class ScriptRun {
     const { job, origins } = bundle;
     options.onProgress?.({ message: 'Running', fraction: 0 });
     const onNews = (news: ScriptNews): void => this.#hear(news, origins, adapter);
-    const outcome = await engine.run('script', { ...job, model: chosenModel() }, { ...options, onNews });
+    const outcome = await engine.run('script', { ...job, model: settings.accessModel }, { ...options, onNews });
     if (outcome.status !== 'done') return outcome;
     if (outcome.value) return this.#threw(outcome.value, origins);
     return { status: 'done', value: { adapter, output: this.#output, results: this.#results, ...this.recording } };
@@ -102,8 +105,7 @@ export class ScriptRun {
     const { results, panel } = this.services;
     const twins = this.#results.filter(({ name }) => name === result.name).length;
     const id = `${this.uri.toString()}#${result.name}/${twins}`;
-    const reveal = async (): Promise<unknown> =>
-      showShader(await vscode.workspace.openTextDocument(this.#uriOf(place.file.path)), rangeOf(place));
+    const reveal = (): unknown => showDocument(this.#uriOf(place.file.path), rangeOf(place));
     this.#results.push(result);
     this.measured.push(id);
     const file = `${basename(place.file.path)}:${positionOf(place).line}`;
@@ -116,7 +118,12 @@ export class ScriptRun {
     const { uri, name: file, again: rerun } = this;
     const id = `${uri.toString()}#${this.traced.length}`;
     this.traced.push(id);
-    this.services.traces.add({ id, uri, file, adapter, result, locate, rerun });
+    const inEditor = (span: Span): Place => {
+      const place = locate(span);
+      // An unsaved script is bundled under the path that it would have, which is not yet the name of its document.
+      return place.file.path === this.script.path ? { ...place, file: this.#document } : place;
+    };
+    this.services.traces.add({ id, uri, file, adapter, result, locate: inEditor, rerun });
     this.services.traces.show(id);
     this.channel.appendLine(traceVerdict(result));
   }
@@ -151,15 +158,13 @@ export class ScriptRun {
   }
 
   #fail(problems: readonly FileProblem[]): Failure {
-    const lines = problems.map((problem) => {
-      const { file, message } = problem;
+    for (const problem of problems) {
       const { line, column } = positionOf(problem);
       this.#mark(problem, vscode.DiagnosticSeverity.Error);
       // The output channel makes a link of a whole path.
-      this.channel.appendLine(`\n${file.path}:${line}:${column}: ${message}`);
-      return `${file.path === this.script.path ? 'Line' : `${basename(file.path)}, line`} ${line}: ${message}`;
-    });
-    return { status: 'failed', message: lines.join('\n'), problems };
+      this.channel.appendLine(`\n${problem.file.path}:${line}:${column}: ${problem.message}`);
+    }
+    return { status: 'failed', message: describeProblems(problems, this.script), problems };
   }
 
   #mark(problem: FileProblem, severity: vscode.DiagnosticSeverity): void {

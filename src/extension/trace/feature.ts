@@ -1,18 +1,19 @@
-import * as vscode from 'vscode';
 import type { Span } from '../../layout/errors.ts';
 import type { Outcome } from '../../protocol/engine.ts';
 import type { TraceRequests } from '../../protocol/trace-panel.ts';
 import { summarizeTrace } from '../../protocol/trace-summary.ts';
-import type { AccessModel, TraceReport } from '../../protocol/trace.ts';
+import type { TraceReport } from '../../protocol/trace.ts';
 import type { Place } from '../../source/files.ts';
 import type { Feature, Services } from '../feature.ts';
 import type { Tool } from '../lenses.ts';
-import { findShader, runnable } from '../runnable.ts';
-import { kernelId, pickKernel, rangeOf, reopen, shaderEditor, showShader, type Snapshot } from '../shaders.ts';
+import { showPlace } from '../places.ts';
+import { kernelCommand, refind, runnable } from '../runnable.ts';
+import { settings } from '../settings.ts';
+import { kernelId, type Snapshot } from '../shaders.ts';
 import { describeRuntime } from '../text.ts';
 import { registerMarks } from './marks.ts';
 import { registerProblems } from './problems.ts';
-import { type Traces, uriIn } from './traces.ts';
+import type { Traces } from './traces.ts';
 
 const keyOf = (shader: Snapshot, entry = ''): string => kernelId(shader, `${entry} trace`);
 
@@ -37,37 +38,21 @@ export const traceTool = (traces: Traces): Tool => ({
   onDidChange: traces.onDidChange,
 });
 
-/** The access model that the settings choose. */
-export function chosenModel(): Partial<AccessModel> {
-  const section = vscode.workspace.getConfiguration('gpuMemory.trace');
-  return { ...section.get<Partial<AccessModel>>('modelChanges'), name: section.get('model') };
-}
-
-/** @param show whether to turn the inspector to the result */
-export async function traceKernel(
-  services: Services,
-  shader: Snapshot,
-  entry?: string,
-  show = true,
-): Promise<Outcome<TraceReport>> {
+async function traceKernel(services: Services, shader: Snapshot, entry?: string): Promise<Outcome<TraceReport>> {
   const { jobs, results, traces } = services;
   const key = keyOf(shader, entry);
-  const rerun = async (name: string): Promise<unknown> =>
-    traceKernel(services, await findShader(await reopen(shader), name, shader.shader.name), name);
+  const rerun = async (name: string): Promise<unknown> => traceKernel(services, await refind(shader, name), name);
   const job = await runnable(shader);
   if ('status' in job) return job;
   const passes = (await import('../../source/job.ts')).passShadersOf(shader.shader, job);
   // What the user typed over the guesses of a benchmark holds here too.
-  const settings = Object.fromEntries(
-    results.runs.flatMap(({ id, result, edits = [] }) =>
-      id.startsWith(kernelId(shader)) ? [[result.name, edits]] : [],
-    ),
-  );
+  const edits = results.editsOf(shader);
   return jobs.submit({
     key,
     title: `Trace of ${entry ?? shader.name}`,
     shader: shader.shader,
-    run: (engine, options) => engine.run('trace', { ...job, entry, settings, model: chosenModel() }, options),
+    run: (engine, options) =>
+      engine.run('trace', { ...job, entry, settings: edits, model: settings.accessModel }, options),
     finish(outcome) {
       if (outcome.status === 'failed') results.setFailure(key, shader, outcome);
       if (outcome.status !== 'done') return;
@@ -91,31 +76,18 @@ export async function traceKernel(
       }
       for (const failure of failures)
         results.setFailure(keyOf(shader, failure.entry), shader, { status: 'failed', ...failure });
-      if (show) traces.show(kernelId(shader, traced[0]?.name));
+      traces.show(kernelId(shader, traced[0]?.name));
     },
   });
 }
 
 export function traceFeature(services: Services): Feature<TraceRequests> {
   const { traces, panel } = services;
+  const trace = kernelCommand((shader, entry) => traceKernel(services, shader, entry));
 
-  /** A lens names a document, an entry point and its shader. The title button names only the first, and the palette none. */
-  async function trace(uri?: vscode.Uri, entry?: unknown, name?: string): Promise<Outcome<TraceReport> | undefined> {
-    if (!uri) {
-      const picked = await pickKernel(shaderEditor());
-      return picked && traceKernel(services, picked.snapshot, picked.name);
-    }
-    // The title button's second argument is its editor group.
-    const wanted = typeof entry === 'string' ? entry : undefined;
-    return traceKernel(services, await findShader(await vscode.workspace.openTextDocument(uri), wanted, name), wanted);
-  }
-
-  async function revealInTrace(id: string, span?: Span): Promise<void> {
+  function revealInTrace(id: string, span?: Span): unknown {
     const found = traces.find(id);
-    if (!found) return;
-    const place = span && found.locate(span);
-    const document = await vscode.workspace.openTextDocument(place ? uriIn(found, place.file) : found.uri);
-    await showShader(document, place && rangeOf(place));
+    return found && showPlace(found.uri, span && found.locate(span));
   }
 
   return {

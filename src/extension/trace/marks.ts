@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { describeCost } from '../../protocol/trace-summary.ts';
 import type { SiteReport } from '../../protocol/trace.ts';
-import { pathOf, rangeOf, SHADERS } from '../shaders.ts';
-import { inert } from '../text.ts';
+import { pathOf, rangeOf } from '../places.ts';
+import { SHADERS } from '../shaders.ts';
+import { commandLink, escapeMarkdown, inert } from '../text.ts';
 import type { Trace, Traces } from './traces.ts';
 
 interface Mark {
@@ -15,7 +16,6 @@ interface Mark {
 /** Marks costly accesses, gives each access a hover, and has the inspector follow the cursor. */
 export function registerMarks(traces: Traces): vscode.Disposable {
   const color = new vscode.ThemeColor('editorWarning.foreground');
-  const plain = vscode.window.createTextEditorDecorationType({});
   const costly = vscode.window.createTextEditorDecorationType({
     borderStyle: 'none none dotted',
     borderWidth: '2px',
@@ -34,12 +34,14 @@ export function registerMarks(traces: Traces): vscode.Disposable {
 
   function draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
-      const marks = marksIn(editor.document);
-      const advised = marks.filter(({ site }) => site.advice);
-      const hovered = (mark: Mark): vscode.DecorationOptions => ({ range: mark.range, hoverMessage: hoverOf(mark) });
-      editor.setDecorations(costly, advised.map(hovered));
-      editor.setDecorations(plain, marks.filter(({ site }) => !site.advice).map(hovered));
+      const advised = marksIn(editor.document).filter(({ site }) => site.advice);
+      editor.setDecorations(costly, advised.map(({ range }) => range));
     }
+  }
+
+  function provideHover(document: vscode.TextDocument, position: vscode.Position): vscode.Hover | undefined {
+    const marks = marksIn(document).filter(({ range }) => range.contains(position));
+    return marks[0] && new vscode.Hover(marks.map(describe), marks[0].range);
   }
 
   /** Above the line and not after it, where the inspector would often leave no room. */
@@ -62,50 +64,44 @@ export function registerMarks(traces: Traces): vscode.Disposable {
   function follow({ textEditor, selections: [selection], kind }: vscode.TextEditorSelectionChangeEvent): void {
     // A selection that the inspector made needs no answer.
     if (!selection || !kind || kind === vscode.TextEditorSelectionChangeKind.Command) return;
-    const rank = ({ range, site, trace }: Mark): number[] => [
-      Number(range.contains(selection.active)),
-      Number(trace === traces.shown),
+    const { active } = selection;
+    const onLine = marksIn(textEditor.document).filter(
+      ({ range }) => range.start.line <= active.line && active.line <= range.end.line,
+    );
+    // Each decides only where those before it are tied.
+    const preferences: ((mark: Mark) => number)[] = [
+      ({ range }) => Number(range.contains(active)),
+      ({ trace }) => Number(trace === traces.shown),
       // Of an access in another's index, the inner.
-      range.contains(selection.active) ? site.start : 0,
-      site.advice?.waste ?? 0,
-      Number(site.space !== 'uniform'),
+      ({ range, site }) => (range.contains(active) ? site.start : 0),
+      ({ site }) => site.advice?.waste ?? 0,
+      ({ site }) => Number(site.space !== 'uniform'),
     ];
-    const [best] = marksIn(textEditor.document)
-      .filter(({ range }) => range.start.line <= selection.active.line && selection.active.line <= range.end.line)
-      .sort(
-        (a, b) =>
-          rank(b)
-            .map((value, i) => value - rank(a)[i]!)
-            .find(Boolean) ?? 0,
-      );
+    const [best] = onLine.sort((a, b) => preferences.reduce((order, score) => order || score(b) - score(a), 0));
     if (best) traces.point(best.trace.id, best.index);
   }
 
   return vscode.Disposable.from(
-    plain,
     costly,
     vscode.languages.registerCodeLensProvider(SHADERS, {
       onDidChangeCodeLenses: traces.onDidChange,
       provideCodeLenses,
     }),
+    vscode.languages.registerHoverProvider(SHADERS, { provideHover }),
     traces.onDidChange(draw),
     vscode.window.onDidChangeVisibleTextEditors(draw),
     vscode.window.onDidChangeTextEditorSelection(follow),
   );
 }
 
-function hoverOf({ trace, site, index }: Mark): vscode.MarkdownString {
-  const hover = new vscode.MarkdownString();
+function describe({ trace, site, index }: Mark): vscode.MarkdownString {
+  const { advice, access, variable } = site;
+  const paragraphs = [
+    ...(advice ? [`**${escapeMarkdown(advice.summary)}.** ${escapeMarkdown(advice.remedy)}`] : []),
+    escapeMarkdown(`The ${access} of ${variable} in ${trace.result.entry}: ${describeCost(site)}.`),
+    commandLink('Show in the inspector', 'showTrace', trace.id, index),
+  ];
+  const hover = new vscode.MarkdownString(paragraphs.join('\n\n'));
   hover.isTrusted = { enabledCommands: ['gpuMemory.showTrace'] };
-  if (site.advice)
-    hover
-      .appendMarkdown('**')
-      .appendText(site.advice.summary)
-      .appendMarkdown('.** ')
-      .appendText(site.advice.remedy)
-      .appendMarkdown('\n\n');
-  const link = `command:gpuMemory.showTrace?${encodeURIComponent(JSON.stringify([trace.id, index]))}`;
-  return hover
-    .appendText(`The ${site.access} of ${site.variable} in ${trace.result.entry}: ${describeCost(site)}. `)
-    .appendMarkdown(`[Show in the inspector](<${link}>)`);
+  return hover;
 }

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Problem, Span } from '../../layout/errors.ts';
 import type { Finding } from '../../protocol/trace.ts';
-import { rangeOf, SHADERS } from '../shaders.ts';
-import { type Trace, type Traces, uriIn } from './traces.ts';
+import { rangeOf, uriOf } from '../places.ts';
+import { SHADERS } from '../shaders.ts';
+import type { Trace, Traces } from './traces.ts';
 
 const SOURCE = 'gpumem trace';
 const { Error, Warning, Information } = vscode.DiagnosticSeverity;
@@ -29,7 +30,7 @@ export function registerProblems(traces: Traces): vscode.Disposable {
 function entriesOf(trace: Trace): [vscode.Uri, vscode.Diagnostic[]][] {
   const locationOf = (span: Span): vscode.Location => {
     const place = trace.locate(span);
-    return new vscode.Location(uriIn(trace, place.file), rangeOf(place));
+    return new vscode.Location(uriOf(trace.uri, place), rangeOf(place));
   };
   return [...trace.result.findings, ...trace.result.untraced].map((problem: Problem & Partial<Finding>) => {
     const { uri, range } = locationOf(problem);

@@ -5,7 +5,7 @@ import { type Quote, quoteKey, type TraceRun } from '../../protocol/trace-panel.
 import type { TraceResult } from '../../protocol/trace.ts';
 import { nameOf, type Place, positionOf, type SourceFile } from '../../source/files.ts';
 import type { Panel } from '../panel.ts';
-import { pathOf } from '../shaders.ts';
+import { documentAt, pathOf } from '../places.ts';
 
 const MAX_QUOTE = 120;
 
@@ -31,9 +31,6 @@ const spansOf = ({ sites, findings, untraced }: TraceResult): Span[] => [
   ...untraced,
 ];
 
-export const uriIn = ({ uri }: Trace, { path }: SourceFile): vscode.Uri =>
-  path === pathOf(uri) ? uri : vscode.Uri.file(path);
-
 /** Keeps the traces, and the inspector in step with them. */
 export class Traces implements vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
@@ -44,6 +41,7 @@ export class Traces implements vscode.Disposable {
   readonly #watcher = vscode.Disposable.from(
     vscode.workspace.onDidChangeTextDocument(({ document }) => this.#compare(document)),
     vscode.workspace.onDidOpenTextDocument((document) => this.#compare(document)),
+    vscode.workspace.onDidCloseTextDocument((document) => this.#compare(document)),
   );
 
   constructor(private readonly panel: Panel) {}
@@ -115,10 +113,12 @@ export class Traces implements vscode.Disposable {
   }
 }
 
+/** A closed file is taken to be as it was, but a closed tab that had no file is gone. */
 const hasChanged = (files: ReadonlySet<SourceFile>): boolean =>
-  vscode.workspace.textDocuments.some((document) =>
-    [...files].some(({ path, text }) => path === pathOf(document.uri) && text !== document.getText()),
-  );
+  [...files].some(({ path, text }) => {
+    const document = documentAt(path);
+    return document ? document.getText() !== text : path.startsWith('untitled:');
+  });
 
 function runOf({ id, uri, file, adapter, result, locate }: Trace): TraceRun {
   const quote = (span: Span): Quote => {

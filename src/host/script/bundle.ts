@@ -5,6 +5,7 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { readNpy } from '../../formats/npy.ts';
 import { MiB } from '../../layout/arithmetic.ts';
 import { GpuMemoryError } from '../../layout/errors.ts';
+import { formatBytes } from '../../layout/units.ts';
 import { IMPORTS, LIBRARY, type ScriptJob } from '../../protocol/script.ts';
 import { FileError } from '../../source/errors.ts';
 import type { FileProblem, Files, SourceFile } from '../../source/files.ts';
@@ -145,7 +146,7 @@ class Modules {
     const name = basename(path);
     const bytes = this.files.readBytes(path) ?? missing(path);
     if ((this.#dataBytes += bytes.length) > MAX_DATA_BYTES) {
-      throw new GpuMemoryError(`with ${name}, the script's data is past the limit of 512 MiB`);
+      throw new GpuMemoryError(`with ${name}, the script's data is past the limit of ${formatBytes(MAX_DATA_BYTES)}`);
     }
     const array = as === 'npy' ? readNpy(bytes, name) : undefined;
     const index = this.data.push({ name, bytes: array?.bytes ?? bytes, layout: array?.layout.toJSON() }) - 1;

@@ -3,11 +3,10 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Span } from '../../../src/layout/errors.ts';
 import { counted, formatNumber } from '../../../src/layout/units.ts';
-import { describeAdapter } from '../../../src/protocol/summary.ts';
 import { quoteKey, type TraceRun } from '../../../src/protocol/trace-panel.ts';
 import { costliest, costOf, describeModel, traceVerdict } from '../../../src/protocol/trace-summary.ts';
 import type { SiteReport, TraceResult } from '../../../src/protocol/trace.ts';
-import { Choices, Facts, Icon, IconButton, Note, Section } from '../controls.tsx';
+import { AdapterBadge, Choices, Facts, Icon, IconButton, Note, Section, Welcome } from '../controls.tsx';
 import type { Store } from '../store.ts';
 import { LineLink, type Pointing, SiteDetail } from './site.tsx';
 
@@ -15,15 +14,14 @@ export function AccessView({ store }: { store: Store }): JSX.Element {
   const { trace } = store.state.value;
   if (trace) return <Traced store={store} run={trace} />;
   return (
-    <div class="welcome">
-      <h1>Why is it slow? Why is it wrong?</h1>
+    <Welcome icon="pulse" title="Why is it slow? Why is it wrong?">
       <p>
         Click <b>Trace</b> above a compute entry point to see its sectors, bank conflicts, overruns and races.
       </p>
       <button class="primary" onClick={() => store.host.traceActive()}>
         Trace the open shader
       </button>
-    </div>
+    </Welcome>
   );
 }
 
@@ -59,7 +57,7 @@ function Traced({ store, run }: { store: Store; run: TraceRun }): JSX.Element {
         <button class="link" title="Show in the editor" onClick={() => host.revealInTrace(id)}>
           {run.file}
         </button>
-        <span class="adapter">{describeAdapter(adapter)}</span>
+        <AdapterBadge adapter={adapter} />
         <IconButton icon="refresh" label="Trace again" onClick={() => host.retrace(id)} />
       </div>
       <p class="verdict" role="status">
@@ -69,7 +67,7 @@ function Traced({ store, run }: { store: Store; run: TraceRun }): JSX.Element {
       {traceIsOld && <Note icon="warning">The source has changed since this trace.</Note>}
       <Findings {...pointing} />
       {site && <SiteDetail key={site} {...pointing} site={site} />}
-      {site && <Sites {...pointing} chosen={site} onChoose={choose} />}
+      {site && <Sites run={run} chosen={site} onChoose={choose} />}
       <Section title="Method">
         <Facts
           facts={{
@@ -134,7 +132,11 @@ function Sites({
   run,
   chosen,
   onChoose,
-}: Pointing & { chosen: SiteReport; onChoose: (site: SiteReport) => void }): JSX.Element {
+}: {
+  run: TraceRun;
+  chosen: SiteReport;
+  onChoose: (site: SiteReport) => void;
+}): JSX.Element {
   return (
     <Section title="Accesses">
       <table aria-label="Accesses">

@@ -1,4 +1,3 @@
-import { signal } from '@preact/signals';
 import {
   BarController,
   BarElement,
@@ -15,6 +14,7 @@ import {
 } from 'chart.js';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { currentTheme, type Theme } from '../theme.ts';
 
 Chart.register(
   BarController,
@@ -28,20 +28,6 @@ Chart.register(
   Tooltip,
 );
 
-const TOKENS = ['text', 'muted', 'rule', 'data', 'background', 'font'] as const;
-
-/** The stylesheet's `--gm-*` values, which a canvas cannot refer to by name. */
-export type Theme = Readonly<Record<(typeof TOKENS)[number], string>>;
-
-function readTheme(): Theme {
-  const style = getComputedStyle(document.body);
-  return Object.fromEntries(TOKENS.map((token) => [token, style.getPropertyValue(`--gm-${token}`)])) as Theme;
-}
-
-// VS Code applies a theme by rewriting the variables on the root element.
-const themeChanges = signal(0);
-new MutationObserver(() => themeChanges.value++).observe(document.documentElement, { attributeFilter: ['style'] });
-
 interface PlotProps<T extends ChartType> {
   /** Says what the chart shows, for those who cannot see it. */
   readonly label: string;
@@ -53,8 +39,8 @@ interface PlotProps<T extends ChartType> {
 
 export function Plot<T extends ChartType>({ label, height, data, configure }: PlotProps<T>): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const theme = currentTheme.value;
   useLayoutEffect(() => {
-    const theme = readTheme();
     Chart.defaults.set({ animation: false, maintainAspectRatio: false, color: theme.muted, borderColor: theme.rule });
     Chart.defaults.set('font', { family: theme.font, size: 11 });
     Chart.defaults.set('plugins.tooltip', {
@@ -66,12 +52,11 @@ export function Plot<T extends ChartType>({ label, height, data, configure }: Pl
       cornerRadius: 3,
       displayColors: false,
     });
-    canvas.current!.parentElement!.style.height = `${height}px`;
     const chart = new Chart(canvas.current!, configure(theme));
     return () => chart.destroy();
-  }, [JSON.stringify(data), height, themeChanges.value]);
+  }, [JSON.stringify(data), height, theme]);
   return (
-    <div class="plot">
+    <div class="plot" style={{ height: `${height}px` }}>
       <canvas ref={canvas} role="img" aria-label={label} />
     </div>
   );

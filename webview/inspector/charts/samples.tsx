@@ -3,7 +3,8 @@ import type { JSX } from 'preact';
 import { counted, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { Timing } from '../../../src/protocol/results.ts';
 import { rangeOf } from '../model/speeds.ts';
-import { Plot, type Theme } from './chart.tsx';
+import type { Theme } from '../theme.ts';
+import { Plot } from './chart.tsx';
 
 /** The axis spans at least this much either side of the median, so that steady samples look steady. */
 const LEAST_SPAN = 0.02;

@@ -2,16 +2,18 @@ import type { Chart, ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { formatBandwidth, formatNumber } from '../../../src/layout/units.ts';
 import { type Bar, axisEnd } from '../model/speeds.ts';
-import { Plot, type Theme } from './chart.tsx';
+import type { Theme } from '../theme.ts';
+import { Plot } from './chart.tsx';
 
 // In pixels. A row holds a bar and, above it, its name: names beside bars would take half of a narrow panel.
 const ROW = 40;
 const THICKNESS = 14;
 const HEADER = 18;
 const AXIS = 24;
+const LABEL_GAP = 10;
 
 /** GB/s as bars, each against the ceiling that was measured for it. */
-export function SpeedChart({ bars, onSelect }: { bars: readonly Bar[]; onSelect: (id: string) => void }): JSX.Element {
+export function SpeedChart({ bars, onSelect }: { bars: readonly Bar[]; onSelect?: (id: string) => void }): JSX.Element {
   const label = bars
     .map(({ name, text, ceiling }) => `${name}: ${text}, ceiling ${formatBandwidth(ceiling)}`)
     .join('; ');
@@ -41,7 +43,7 @@ export function SpeedChart({ bars, onSelect }: { bars: readonly Bar[]; onSelect:
         interaction: { mode: 'index', axis: 'y', intersect: false },
         onClick: (_, [element]) => {
           const id = element && bars[element.index]!.id;
-          if (id !== undefined) onSelect(id);
+          if (id !== undefined) onSelect?.(id);
         },
         scales: {
           y: { display: false },
@@ -103,7 +105,8 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
   ctx.save();
   ctx.strokeStyle = theme.text;
   ctx.textBaseline = 'bottom';
-  for (const [i, { name, text, spread, ceiling, selected }] of bars.entries()) {
+  for (const [i, bar] of bars.entries()) {
+    const { spread, ceiling } = bar;
     const middle = Math.round(y!.getPixelForValue(i));
     const baseline = middle - THICKNESS / 2 - 3;
     ctx.setLineDash([]);
@@ -112,15 +115,7 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
     ctx.stroke(new Path2D(`M${at(spread[0])} ${middle}H${at(spread[1])}${caps.join('')}`));
     ctx.setLineDash([3, 2]);
     ctx.stroke(new Path2D(`M${at(ceiling)} ${middle - ROW + THICKNESS}v${ROW}`));
-
-    ctx.font = `${selected ? 600 : 400} 12px ${theme.font}`;
-    ctx.fillStyle = theme.text;
-    const shown = shorten(ctx, name, x!.width * 0.35);
-    ctx.fillText(shown, x!.left, baseline);
-    const after = x!.left + ctx.measureText(shown).width + 10;
-    ctx.font = `12px ${theme.font}`;
-    ctx.fillStyle = theme.muted;
-    ctx.fillText(text, after, baseline);
+    drawBarLabel(ctx, bar, { left: x!.left, baseline, width: x!.width }, theme);
   }
   const { ceiling } = bars[0]!;
   const caption = `copy ceiling ${formatBandwidth(ceiling)}`;
@@ -128,6 +123,24 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
   ctx.fillStyle = theme.text;
   ctx.fillText(caption, Math.max(at(ceiling) - ctx.measureText(caption).width, x!.left), HEADER - 6);
   ctx.restore();
+}
+
+/** A bar's name, and after it its figures. The name gives way where both do not fit. */
+export function drawBarLabel(
+  ctx: CanvasRenderingContext2D,
+  { name, text, selected }: Pick<Bar, 'name' | 'text' | 'selected'>,
+  { left, baseline, width }: { left: number; baseline: number; width: number },
+  theme: Theme,
+): void {
+  const plain = `12px ${theme.font}`;
+  Object.assign(ctx, { textBaseline: 'bottom', font: plain });
+  const room = Math.max(width - ctx.measureText(text).width - 2 * LABEL_GAP, width / 3);
+  Object.assign(ctx, { font: `${selected ? 600 : 400} ${plain}`, fillStyle: theme.text });
+  const shown = shorten(ctx, name, room);
+  ctx.fillText(shown, left, baseline);
+  const after = left + ctx.measureText(shown).width + LABEL_GAP;
+  Object.assign(ctx, { font: plain, fillStyle: theme.muted });
+  ctx.fillText(text, after, baseline);
 }
 
 function shorten(ctx: CanvasRenderingContext2D, text: string, width: number): string {

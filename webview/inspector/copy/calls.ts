@@ -29,9 +29,15 @@ const MAX_CUDA_PITCH = 2 ** 31 - 1;
 const triple = (values: readonly number[], missing: number): [number, number, number] =>
   [-1, -2, -3].map((axis) => values.at(axis) ?? missing) as [number, number, number];
 
-function measure({ layout, origin }: End): { pitch: number; slicePitch: number; offset: number } {
-  const pitch = layout.dim > 1 ? layout.pitches.at(-2) : layout.rowBytes;
-  return { pitch, slicePitch: layout.dim > 2 ? layout.pitches.at(-3) : layout.bytes, offset: layout.offsetOf(origin) };
+export const pitchOf = ({ layout }: End): number => (layout.dim > 1 ? layout.pitches.at(-2) : layout.rowBytes);
+
+function measure(end: End): { pitch: number; slicePitch: number; offset: number } {
+  const { layout, origin } = end;
+  return {
+    pitch: pitchOf(end),
+    slicePitch: layout.dim > 2 ? layout.pitches.at(-3) : layout.bytes,
+    offset: layout.offsetOf(origin),
+  };
 }
 
 const plus = (pointer: string, bytes: number): string => (bytes === 0 ? pointer : `(char *)${pointer} + ${bytes}`);
@@ -169,7 +175,7 @@ export interface Memcpy3DArguments {
 export function cudaMemcpy3D({ source, destination, shape }: Copy): Call<Memcpy3DArguments> {
   const [columns, height, depth] = triple(shape, 1);
   const { stride } = source.layout;
-  const broken = pitchRules([source, destination].map((end) => measure(end).pitch));
+  const broken = pitchRules([source, destination].map(pitchOf));
   const [src, dst] = Object.entries({ source, destination }).map(([name, end]): PitchedEnd => {
     const { pitch, slicePitch } = measure(end);
     const [x, y, z] = triple(end.origin, 0);

@@ -4,7 +4,7 @@ import { clamp } from '../../../src/layout/arithmetic.ts';
 import { formatNumber } from '../../../src/layout/units.ts';
 import { Icon } from '../controls.tsx';
 import { exactBytes } from '../model/wording.ts';
-import type { Copy, End } from './calls.ts';
+import { type Copy, pitchOf } from './calls.ts';
 import { type Side, SIDES } from './form.ts';
 
 const ROW_PX = 14;
@@ -12,7 +12,6 @@ const MOST_PX = 150;
 /** Rows and columns are ruled up to this many. */
 const MAX_RULES = 40;
 
-const pitchOf = ({ layout }: End): number => (layout.dim > 1 ? layout.pitches.at(-2) : layout.rowBytes);
 const rowsOf = (shape: readonly number[]): number => shape.at(-2) ?? 1;
 
 export function CopyPicture({ copy }: { copy: Copy }): JSX.Element {

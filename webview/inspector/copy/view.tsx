@@ -7,7 +7,7 @@ import type { Layout } from '../../../src/layout/layout.ts';
 import type { ElementType } from '../../../src/layout/types.ts';
 import { counted, formatBytes } from '../../../src/layout/units.ts';
 import { Field, Icon, IconButton, Section } from '../controls.tsx';
-import { pitchText } from '../model/form.ts';
+import { pitchPlaceholder, pitchText } from '../model/form.ts';
 import { axesText, exactBytes, sentence } from '../model/wording.ts';
 import { type Call, copyBufferToTexture, cudaMemcpy2D, cudaMemcpy3D } from './calls.ts';
 import { type CopyForm, overrunsOf, readCopy, SIDES } from './form.ts';
@@ -79,11 +79,7 @@ export function CopyView(): JSX.Element {
       {SIDES.map((side) => (
         <div class="fields" role="group" aria-label={sentence(side)}>
           {field(`${side} shape`, axes)}
-          {field(
-            `${side} pitch`,
-            'bytes',
-            copy.value[side].layout.pitches.getPitches().slice(0, -1).join(', ') || 'no rows',
-          )}
+          {field(`${side} pitch`, 'bytes', pitchPlaceholder(copy.value[side].layout))}
           {field(`${side} origin`, '', shape.map(() => 0).join(', '))}
         </div>
       ))}

@@ -24,7 +24,7 @@ export function chooseValue(capture: Capture, at: number, name?: string, allocat
 const parentOf = ({ layout, offset }: AllocationReport): Part => ({ layout: Layout.fromJSON(layout), offset });
 
 /** Where a value lies in a layout, if it is a box of that layout's own elements. */
-export function boxIn({ layout, offset }: Part, { type, shape, pitches, target }: ValueReport): Box | undefined {
+function boxIn({ layout, offset }: Part, { type, shape, pitches, target }: ValueReport): Box | undefined {
   const at = target!.offset - offset;
   const alike = sameType(type, layout.type) && pitches.join() === layout.pitches.getPitches().join();
   const place = alike && at >= 0 && at < layout.bytes ? layout.locate(at) : undefined;

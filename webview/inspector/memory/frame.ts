@@ -1,27 +1,9 @@
-import { both, type Camera, type Lens, type Pair } from './camera.ts';
+import { clamp } from '../../../src/layout/arithmetic.ts';
+import type { Theme } from '../theme.ts';
+import type { Camera, Lens, Pair } from './camera.ts';
 import type { Palette } from './colours.ts';
 import type { Surface } from './surface.ts';
 import type { Sheet, Tiles } from './tiles.ts';
-
-/** The page's colours and font, which a canvas cannot take from CSS by itself. */
-export type Theme = Readonly<
-  Record<'text' | 'muted' | 'background' | 'rule' | 'focus' | 'padding' | 'slicePadding' | 'mono', string>
->;
-
-export function themeOf(element: Element): Theme {
-  const style = getComputedStyle(element);
-  const read = (name: string): string => style.getPropertyValue(`--${name}`);
-  return {
-    text: read('gm-text'),
-    muted: read('gm-muted'),
-    background: read('gm-background'),
-    rule: read('gm-rule'),
-    focus: read('vscode-focusBorder'),
-    padding: read('vscode-charts-yellow'),
-    slicePadding: read('vscode-charts-red'),
-    mono: read('gm-mono'),
-  };
-}
 
 export type Rectangle = readonly [x: number, y: number, width: number, height: number];
 
@@ -64,13 +46,9 @@ export class Frame {
 
   /** As `rectangle`, cut off just outside the window: a canvas draws badly at a billion pixels. */
   cropped(x: number, y: number, columns: number, rows: number): Rectangle {
-    const crop = (axis: 0 | 1, cell: number): number =>
-      Math.min(Math.max(this.pixel(axis, cell), -8), this.lens.window[axis] + 8);
-    const [start, end] = [
-      both((axis) => crop(axis, axis ? y : x)),
-      both((axis) => crop(axis, axis ? y + rows : x + columns)),
-    ];
-    return [...start, end[0] - start[0], end[1] - start[1]];
+    const crop = (axis: 0 | 1, cell: number): number => clamp(this.pixel(axis, cell), -8, this.lens.window[axis] + 8);
+    const [left, top] = [crop(0, x), crop(1, y)];
+    return [left, top, crop(0, x + columns) - left, crop(1, y + rows) - top];
   }
 
   /** Draws inside a rectangle, and leaves the context as it was. */

@@ -31,10 +31,12 @@ function imageOf(tile: Tile, palette: Palette): OffscreenCanvas {
   const { values, marks } = tile;
   const words = new Uint32Array(pixels.data.buffer);
   const count = marks.length;
-  if (values.length === count) for (let i = 0; i < count; i++) words[i] = palette.pixelOf(marks[i]!, values[i]!);
-  else
-    for (let i = 0; i < count; i++)
-      words[i] = palette.pixelOf(marks[i]!, values[i]!, values[count + i], values[2 * count + i]);
+  const isRgb = values.length > count;
+  for (let i = 0; i < count; i++) {
+    words[i] = isRgb
+      ? palette.pixelOf(marks[i]!, values[i]!, values[count + i], values[2 * count + i])
+      : palette.pixelOf(marks[i]!, values[i]!);
+  }
   image.canvas.getContext('2d')!.putImageData(pixels, 0, 0);
   image.palette = palette.key;
   return image.canvas;
@@ -81,7 +83,7 @@ export function paintHeat(frame: Frame): void {
     };
     const [[x, across], [y, down], [wide, tall]] = [ends(0), ends(1), tile.texel];
     const source = [x - tile.at[0] * TILE, y - tile.at[1] * TILE, across, down] as const;
-    if (tile.texel === place.texel || tile.texel.join() === place.texel.join()) {
+    if (tile.texel.join() === place.texel.join()) {
       return context.drawImage(
         imageOf(tile, palette),
         ...source,

@@ -42,7 +42,11 @@ export class Lane {
   async #drain(): Promise<void> {
     this.#busy = true;
     try {
-      for (let request; (request = this.#next); await request()) this.#next = undefined;
+      while (this.#next) {
+        const request = this.#next;
+        this.#next = undefined;
+        await request();
+      }
     } finally {
       this.#busy = false;
     }

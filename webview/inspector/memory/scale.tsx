@@ -2,13 +2,19 @@
 import type { JSX } from 'preact';
 import { f64 } from '../../../src/layout/builtins.ts';
 import { parseScalar } from '../../../src/layout/value-text.ts';
+import { Select } from '../controls.tsx';
 import { attempt } from '../model/attempt.ts';
 import { axisNames } from '../model/wording.ts';
 import { abbreviate } from './cell-text.ts';
 import { type ScaleName, SCALES } from './colours.ts';
 import type { Explorer } from './explorer.ts';
-import { Select } from './select.tsx';
 import { Viewport } from './viewport.ts';
+
+const REDUCTIONS = [
+  ['mean', 'Mean'],
+  ['min', 'Least'],
+  ['max', 'Greatest'],
+] as const;
 
 export function Slices({ explorer }: { explorer: Explorer }): JSX.Element {
   const [{ slices, layout }, cell] = [explorer.surface.value!, explorer.cursor.cell.value];
@@ -92,13 +98,7 @@ export function Scale({ explorer }: { explorer: Explorer }): JSX.Element {
       {Viewport.of(explorer).isReduced.value && (
         <Select
           label="Where cells share a pixel"
-          options={
-            [
-              ['mean', 'Mean'],
-              ['min', 'Least'],
-              ['max', 'Greatest'],
-            ] as const
-          }
+          options={REDUCTIONS}
           chosen={explorer.reduction.value}
           onChoose={(reduction) => (explorer.reduction.value = reduction)}
         />

@@ -38,8 +38,8 @@ function Findings({ explorer }: { explorer: Explorer }): JSX.Element {
   ];
   const shown = explorer.fields.value;
   const ranges = shown.flatMap((field) => statistics?.get(field)?.finite ?? []);
-  const extreme = (end: 'min' | 'max', sign: number): Extreme =>
-    ranges.map((range) => range[end]).reduce((a, b) => (sign * (b.value - a.value) > 0 ? b : a));
+  const extreme = (end: 'min' | 'max'): Extreme =>
+    ranges.map((range) => range[end]).reduce((a, b) => (Math[end](a.value, b.value) === a.value ? a : b));
 
   /** Over every field. A click turns to the field that has the first. */
   const special = (kind: 'nan' | 'infinity', noun: string): JSX.Element | false => {
@@ -71,14 +71,9 @@ function Findings({ explorer }: { explorer: Explorer }): JSX.Element {
       {ranges.length > 0 && (
         <>
           {shown.length === 1 && shown[0]!.name && <code>{shown[0]!.name}</code>}
-          {(
-            [
-              ['min', -1],
-              ['max', 1],
-            ] as const
-          ).map(([end, sign]) => (
-            <Finding hint={`Go to the ${end}imum`} onClick={() => cursor.jump(extreme(end, sign).at)}>
-              {end} <b>{extreme(end, sign).text}</b>
+          {(['min', 'max'] as const).map((end) => (
+            <Finding hint={`Go to the ${end}imum`} onClick={() => cursor.jump(extreme(end).at)}>
+              {end} <b>{extreme(end).text}</b>
             </Finding>
           ))}
           <Finding>

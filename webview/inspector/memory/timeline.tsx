@@ -1,9 +1,8 @@
 // Which capture, which of its snapshots, and which value.
 import type { JSX } from 'preact';
 import type { SourceLine, ValueReport } from '../../../src/protocol/snapshots.ts';
-import { Choices, Icon, IconButton } from '../controls.tsx';
+import { Choices, Icon, IconButton, Select } from '../controls.tsx';
 import type { Explorer } from './explorer.ts';
-import { Select } from './select.tsx';
 import { AGAIN, lineText, typeText } from './words.ts';
 
 /** Up to this many snapshots stand side by side, with their labels. More get a slider. */

@@ -7,6 +7,7 @@ import type { Part } from '../../../src/layout/split.ts';
 import { Choices, Field, Icon, IconButton } from '../controls.tsx';
 import { planCopyFrom } from '../copy/view.tsx';
 import { attempt } from '../model/attempt.ts';
+import { pitchPlaceholder } from '../model/form.ts';
 import { axesText, sentence } from '../model/wording.ts';
 import { parsePlace } from './cursor.ts';
 import type { Explorer } from './explorer.ts';
@@ -118,7 +119,7 @@ function ViewAs({ explorer }: { explorer: Explorer }): JSX.Element {
     <div class="fields layout-fields drawer" role="group" aria-label="View as" onKeyDown={nudge}>
       {field('shape', axesText(layout), layout.shape.join(', '))}
       {field('type', 'WGSL', layout.type.name)}
-      {field('pitch', 'bytes, ↑↓', layout.pitches.getPitches().slice(0, -1).join(', ') || 'no rows')}
+      {field('pitch', 'bytes, ↑↓', pitchPlaceholder(layout))}
       {field('offset', 'bytes', String(offset))}
       <IconButton
         icon="discard"

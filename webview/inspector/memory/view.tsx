@@ -2,7 +2,7 @@ import '../../../media/memory.css';
 import '../../../media/memory-stage.css';
 import '../../../media/portraits.css';
 import type { JSX } from 'preact';
-import { Icon, Note } from '../controls.tsx';
+import { Note, Welcome } from '../controls.tsx';
 import type { Store } from '../store.ts';
 import { Allocations } from './allocations.tsx';
 import { CellDetails } from './cell.tsx';
@@ -17,7 +17,7 @@ import { Tools } from './tools.tsx';
 export function MemoryView({ store }: { store: Store }): JSX.Element {
   const explorer = Explorer.of(store);
   const capture = explorer.capture.value;
-  if (!capture) return <Welcome store={store} />;
+  if (!capture) return <Invitation store={store} />;
   const value = explorer.value.value;
   return (
     <div class="memory">
@@ -52,24 +52,22 @@ export function MemoryView({ store }: { store: Store }): JSX.Element {
   );
 }
 
-function Welcome({ store }: { store: Store }): JSX.Element {
+function Invitation({ store }: { store: Store }): JSX.Element {
   const run = store.run.value;
   return (
-    <div class="welcome memory">
-      <Icon name="symbol-array" />
-      <h1>See the bytes themselves</h1>
+    <Welcome icon="symbol-array" title="See the bytes themselves">
       <p>
         Call <code>inspect()</code> in a <code>.gpu.ts</code> script, open a benchmarked kernel's buffers, or open a{' '}
         <code>.npy</code> or raw file.
       </p>
-      {run && (
+      {run?.origin === 'shader' && (
         <button class="primary" onClick={() => store.host.exploreRun(run.id)}>
           Open the buffers of {run.result.entry}
         </button>
       )}
-      <button class={run ? 'secondary' : 'primary'} onClick={() => store.host.openDataFile()}>
+      <button class={run?.origin === 'shader' ? 'secondary' : 'primary'} onClick={() => store.host.openDataFile()}>
         Open a data file
       </button>
-    </div>
+    </Welcome>
   );
 }

@@ -1,9 +1,10 @@
 import { computed, effect, signal, untracked } from '@preact/signals';
 import { clamp } from '../../../src/layout/arithmetic.ts';
+import { currentTheme } from '../theme.ts';
 import { both, type Camera, Lens, type Pair } from './camera.ts';
 import { cellSizeFor } from './cell-text.ts';
 import type { Explorer } from './explorer.ts';
-import { Frame, type Rectangle, type Scene, type Theme, themeOf } from './frame.ts';
+import { Frame, type Rectangle, type Scene } from './frame.ts';
 import { legibility, paintCells } from './paint-cells.ts';
 import { gutterFor, paintCursor, paintMarkers, paintRulers, RULER_PX, TAG_PX } from './paint-guides.ts';
 import { outline, paintHeat, tilesInSight } from './paint-heat.ts';
@@ -126,19 +127,13 @@ export class Viewport {
   /** Keeps a canvas drawn until the function returned is called. */
   attach(canvas: HTMLCanvasElement): () => void {
     const { explorer } = this;
-    let [frame, theme] = [0, themeOf(canvas)];
+    let frame = 0;
     const redraw = (): void => {
       frame ||= requestAnimationFrame(() => {
         frame = 0;
-        if (explorer.sheet.value && this.#draw(canvas, theme)) redraw();
+        if (explorer.sheet.value && this.#draw(canvas)) redraw();
       });
     };
-    // VS Code writes a theme's colours into the root's style.
-    const themes = new MutationObserver(() => {
-      theme = themeOf(canvas);
-      redraw();
-    });
-    themes.observe(document.documentElement, { attributes: true });
     const stops = [
       effect(() => {
         const summons = explorer.cursor.summons.value;
@@ -150,15 +145,15 @@ export class Viewport {
         if (!explorer.sheet.value || this.room.value[0] === 0) return;
         // Asked for at once, and not with the next frame.
         this.#request();
-        void [explorer.tiles.arrivals, explorer.readings.palette, explorer.markers, explorer.cursor.selection].map(
-          ({ value }) => value,
-        );
+        // Reading these makes each of them a cause to draw again.
+        const { tiles, readings, markers, cursor } = explorer;
+        for (const cause of [tiles.arrivals, readings.palette, markers, cursor.selection, currentTheme])
+          void cause.value;
         redraw();
       }),
     ];
     return () => {
       for (const stop of stops) stop();
-      themes.disconnect();
       cancelAnimationFrame(frame);
     };
   }
@@ -197,7 +192,7 @@ export class Viewport {
   }
 
   /** Returns whether the next frame will differ even if nothing happens. */
-  #draw(canvas: HTMLCanvasElement, theme: Theme): boolean {
+  #draw(canvas: HTMLCanvasElement): boolean {
     const { tiles, cursor, markers, readings } = this.explorer;
     const [surface, sheet, lens, camera] = [this.#surface, this.explorer.sheet.value!, this.lens.value, this.#shown()];
     const last = this.#sheets;
@@ -217,7 +212,7 @@ export class Viewport {
       earlier,
       tiles,
       palette: readings.palette.value,
-      theme,
+      theme: currentTheme.value,
       headroom: this.#headroom.value,
     };
 

@@ -27,6 +27,10 @@ export function pitchText({ shape, pitches }: Layout): string {
   return first < 0 ? '' : outer.slice(first).join(', ');
 }
 
+/** What a pitch field that is left empty stands for. */
+export const pitchPlaceholder = ({ pitches }: Layout): string =>
+  pitches.getPitches().slice(0, -1).join(', ') || 'no rows';
+
 export function formOf(layout: Layout): Form {
   return { shape: layout.shape.join(', '), type: layout.type.name, pitch: pitchText(layout), align: '' };
 }

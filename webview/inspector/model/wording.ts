@@ -1,10 +1,10 @@
 // The sentences of the Layout and Pointers views.
 import { gcd } from '../../../src/layout/arithmetic.ts';
+import { pathAt } from '../../../src/layout/fields.ts';
 import type { Layout } from '../../../src/layout/layout.ts';
 import { counted, formatBytes, formatNumber } from '../../../src/layout/units.ts';
 import type { BufferReport } from '../../../src/protocol/results.ts';
 import type { Allocation } from './allocation.ts';
-import { pathAt } from '../../../src/layout/fields.ts';
 
 /** WebGPU's default offset alignment for a binding: no rule asks more of an offset. */
 const BINDING_ALIGNMENT = 256;

@@ -1,10 +1,9 @@
-import { Chart, type ChartConfiguration, LineController, LineElement } from 'chart.js';
+import type { ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import { formatBandwidth, formatNumber } from '../../../src/layout/units.ts';
 import { type Curve, CURVES } from '../../../src/protocol/suite.ts';
-import { Plot, type Theme } from '../charts/chart.tsx';
-
-Chart.register(LineController, LineElement);
+import { Plot } from '../charts/chart.tsx';
+import type { Theme } from '../theme.ts';
 
 /** The points stand evenly apart, whatever their values. The dashed line is the ceiling. */
 export function CurveChart({ curve, ceiling }: { curve: Curve; ceiling: number }): JSX.Element {

@@ -2,16 +2,15 @@ import type { JSX } from 'preact';
 import { formatBandwidth, formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import { CURVES, curveVerdict, type SuiteReport, suiteVerdict } from '../../../src/protocol/suite.ts';
 import { SpeedChart } from '../charts/speeds.tsx';
-import { Icon, IconButton, Note, Section } from '../controls.tsx';
+import { AdapterBadge, Icon, IconButton, Note, Section, Welcome } from '../controls.tsx';
 import { type Bar, spreadOf } from '../model/speeds.ts';
 import type { Store } from '../store.ts';
-import { AdapterBadge } from '../views/throughput.tsx';
 import { CurveChart } from './curve.tsx';
 
 export function SuiteView({ store }: { store: Store }): JSX.Element {
   const { suite } = store.state.value;
   const run = (): unknown => store.host.runSuite();
-  if (!suite) return <Welcome onRun={run} />;
+  if (!suite) return <Invitation onRun={run} />;
   const isRight = suite.results.every(({ verified }) => verified);
   return (
     <>
@@ -28,7 +27,7 @@ export function SuiteView({ store }: { store: Store }): JSX.Element {
           A CPU has no sectors or banks, and is slow at barriers, so these speeds say nothing of a GPU.
         </Note>
       )}
-      <SpeedChart bars={barsOf(suite)} onSelect={() => undefined} />
+      <SpeedChart bars={barsOf(suite)} />
       <p class="caption">
         Throughput counts each input and output once. A sort makes four passes, and gather and scatter use one word of
         each sector, so on a GPU these stay far below the ceiling.
@@ -62,11 +61,9 @@ const barsOf = ({ results, peakGbPerSecond }: SuiteReport): Bar[] =>
     selected: result.verified,
   }));
 
-function Welcome({ onRun }: { onRun: () => void }): JSX.Element {
+function Invitation({ onRun }: { onRun: () => void }): JSX.Element {
   return (
-    <div class="welcome">
-      <Icon name="graph" />
-      <h1>What can this GPU do?</h1>
+    <Welcome icon="graph" title="What can this GPU do?">
       <p>
         The suite checks and times tuned copies, transposes, reductions, scans and sorts, as yardsticks for your own. It
         also charts bandwidth by size, stride, offset, pitch and bank.
@@ -74,6 +71,6 @@ function Welcome({ onRun }: { onRun: () => void }): JSX.Element {
       <button class="primary" onClick={onRun}>
         Run Algorithm Suite
       </button>
-    </div>
+    </Welcome>
   );
 }

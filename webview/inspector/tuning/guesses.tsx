@@ -4,6 +4,7 @@ import type { HostApi, KernelRun } from '../../../src/protocol/panel.ts';
 import type { Guess } from '../../../src/protocol/results.ts';
 import { settingName } from '../../../src/protocol/summary.ts';
 import { Field, Section } from '../controls.tsx';
+import { attempt } from '../model/attempt.ts';
 import { parseGuess, textOf } from './guess-text.ts';
 
 /** Every value that the run block left open. One that the user changes stays, and the rest are guessed around it. */
@@ -13,23 +14,27 @@ export function Guesses({ run, host }: { run: KernelRun; host: HostApi }): JSX.E
   const rows = [...edits, ...run.result.guesses].map((guess) => {
     const name = settingName(guess.path);
     const text = typed.get(name) ?? textOf(guess.value);
-    const isEdit = edits.includes(guess) || text !== textOf(guess.value);
-    try {
-      return { name, text, isEdit, setting: { path: guess.path, value: parseGuess(text, guess.path, guess.value) } };
-    } catch (error) {
-      return { name, text, isEdit, error: (error as Error).message };
-    }
+    const isTyped = text !== textOf(guess.value);
+    const { value, error } = attempt(() => parseGuess(text, guess.path, guess.value));
+    return {
+      name,
+      text,
+      isTyped,
+      isEdit: isTyped || edits.includes(guess),
+      error,
+      setting: { path: guess.path, value },
+    };
   });
   if (rows.length === 0) return null;
   const isLive = run.origin === 'shader';
-  const isChanged = [...edits, ...run.result.guesses].some((guess, i) => rows[i]!.text !== textOf(guess.value));
+  const isChanged = rows.some(({ isTyped }) => isTyped);
 
   const submit = (event: Event): void => {
     event.preventDefault();
     if (rows.some(({ error }) => error)) return;
     host.rerunWith(
       run.id,
-      rows.flatMap(({ isEdit, setting }) => (isEdit ? setting! : [])),
+      rows.flatMap(({ isEdit, setting }) => (isEdit ? setting : [])),
     );
   };
   return (

@@ -1,7 +1,8 @@
 import type { Chart, ChartConfiguration } from 'chart.js';
 import type { JSX } from 'preact';
 import type { Sweep } from '../../../src/protocol/results.ts';
-import { Plot, type Theme } from '../charts/chart.tsx';
+import { Plot } from '../charts/chart.tsx';
+import type { Theme } from '../theme.ts';
 import { type Cell, formatterOf, gridOf, type SweepGrid } from './sweep-model.ts';
 
 // In pixels.

@@ -20,7 +20,7 @@ export interface SweepGrid {
   readonly rows: readonly { readonly label: string; readonly cells: readonly Cell[] }[];
 }
 
-export const valueText = (value: SweepValue | undefined): string => [value].flat().join('×');
+const valueText = (value: SweepValue | undefined): string => [value].flat().join('×');
 
 export const formatterOf = ({ rankedBy }: Sweep): ((value: number) => string) =>
   rankedBy === 'time' ? formatDuration : formatBandwidth;

@@ -5,9 +5,11 @@ import { sum } from '../../../src/layout/arithmetic.ts';
 import { formatDuration, formatPercent } from '../../../src/layout/units.ts';
 import type { KernelRun } from '../../../src/protocol/panel.ts';
 import { speedText } from '../../../src/protocol/summary.ts';
-import { Plot, type Theme } from '../charts/chart.tsx';
+import { Plot } from '../charts/chart.tsx';
+import { drawBarLabel } from '../charts/speeds.tsx';
 import { Section } from '../controls.tsx';
 import type { Store } from '../store.ts';
+import type { Theme } from '../theme.ts';
 
 // In pixels.
 const ROW = 36;
@@ -34,16 +36,9 @@ export function Passes({ store, run }: { store: Store; run: KernelRun }): JSX.El
   const longest = passes[times.indexOf(Math.max(...times))]!.result;
 
   const annotate = ({ ctx, scales: { x, y } }: Chart, theme: Theme): void => {
-    ctx.textBaseline = 'bottom';
     for (const [i, { id, result }] of passes.entries()) {
-      const baseline = y!.getPixelForValue(i) - THICKNESS / 2 - 2;
-      Object.assign(ctx, { font: `${id === run.id ? 600 : 400} 12px ${theme.font}`, fillStyle: theme.text }).fillText(
-        result.name,
-        x!.left,
-        baseline,
-      );
-      const after = x!.left + ctx.measureText(result.name).width + 10;
-      Object.assign(ctx, { font: `12px ${theme.font}`, fillStyle: theme.muted }).fillText(texts[i]!, after, baseline);
+      const at = { left: x!.left, baseline: y!.getPixelForValue(i) - THICKNESS / 2 - 2, width: x!.width };
+      drawBarLabel(ctx, { name: result.name, text: texts[i]!, selected: id === run.id }, at, theme);
     }
   };
   const configure = (theme: Theme): ChartConfiguration<'bar'> => ({

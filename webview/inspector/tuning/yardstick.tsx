@@ -2,8 +2,12 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { formatBandwidth, formatPercent } from '../../../src/layout/units.ts';
 import type { KernelRun } from '../../../src/protocol/panel.ts';
+import { Select } from '../controls.tsx';
 import { isSameAdapter } from '../model/speeds.ts';
 import type { Store } from '../store.ts';
+
+/** What a kernel that does an algorithm's job may have in its name: "reduc", as in "reduction". */
+const stemOf = (algorithm: string): string => algorithm.split(',')[0]!.replace(/e$/, '').toLowerCase();
 
 /** A kernel against the library's own algorithm for the same job. Only its author knows which that is. */
 export function Yardstick({
@@ -28,18 +32,19 @@ export function Yardstick({
   }
   const algorithms = suite.results.filter(({ verified }) => verified);
   const title = `${result.name} ${file}`.toLowerCase();
-  const likeliest = algorithms.find(({ name }) => title.includes(name.slice(0, 6).replace(/e$|,.*/, '')));
+  const likeliest = algorithms.find(({ name }) => title.includes(stemOf(name)));
   const yardstick = algorithms.find(({ name }) => name === chosen) ?? likeliest ?? algorithms[0];
   if (!yardstick) return null;
   return (
     <p class="caption yardstick">
       {result.name} reaches <strong>{formatPercent(result.gbPerSecond / yardstick.gbPerSecond)}</strong> of the
       library’s{' '}
-      <select aria-label="Yardstick" value={yardstick.name} onChange={(event) => choose(event.currentTarget.value)}>
-        {algorithms.map(({ name }) => (
-          <option>{name}</option>
-        ))}
-      </select>{' '}
+      <Select
+        label="Yardstick"
+        options={algorithms.map(({ name }) => [name, name])}
+        chosen={yardstick.name}
+        onChoose={choose}
+      />{' '}
       at {formatBandwidth(yardstick.gbPerSecond)}.
     </p>
   );

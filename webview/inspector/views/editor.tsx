@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import type { BufferReport } from '../../../src/protocol/results.ts';
 import { Choices, Field, Icon, IconButton } from '../controls.tsx';
+import { pitchPlaceholder } from '../model/form.ts';
 import { axesText, bindingText } from '../model/wording.ts';
 import type { Store } from '../store.ts';
 
@@ -57,7 +58,7 @@ export function LayoutEditor({ store }: { store: Store }): JSX.Element {
           label="Pitch"
           hint={layout.dim > 2 ? '[slice,] row' : 'bytes'}
           value={form.pitch}
-          placeholder={noRows ? 'no rows' : layout.pitches.getPitches().slice(0, -1).join(', ')}
+          placeholder={pitchPlaceholder(layout)}
           disabled={noRows}
           error={errors.pitch}
           onInput={(pitch) => sketch.edit({ pitch, align: '' })}

@@ -2,7 +2,7 @@ import '../../../media/struct.css';
 import type { JSX } from 'preact';
 import { formatNumber } from '../../../src/layout/units.ts';
 import { HOST_LANGUAGES, type HostLanguage, type Row, type StructReport } from '../../../src/protocol/structs.ts';
-import { Icon, Note, Section } from '../controls.tsx';
+import { Icon, Note, Section, Welcome } from '../controls.tsx';
 import { type Cell, LINE_BYTES, type Line, linesOf } from '../model/byte-lines.ts';
 import { sentence } from '../model/wording.ts';
 import type { Store } from '../store.ts';
@@ -21,10 +21,9 @@ export function StructView({ store }: { store: Store }): JSX.Element {
   const { host } = store;
   if (!struct) {
     return (
-      <div class="welcome">
-        <h1>No struct yet</h1>
+      <Welcome icon="symbol-struct" title="No struct yet">
         <p>Put the cursor on a struct or a buffer in a shader to see its bytes. No GPU is started.</p>
-      </div>
+      </Welcome>
     );
   }
   const reveal = (row: Row): void => void host.revealMember(row.member);

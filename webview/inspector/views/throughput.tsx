@@ -13,7 +13,7 @@ import type { AdapterReport, BandwidthReport, BenchResult } from '../../../src/p
 import { describeAdapter, heavyReuse, shareOfCeiling, speedText, verdict } from '../../../src/protocol/summary.ts';
 import { SampleChart } from '../charts/samples.tsx';
 import { SpeedChart } from '../charts/speeds.tsx';
-import { Choices, Icon, IconButton, Note, Section } from '../controls.tsx';
+import { AdapterBadge, Choices, IconButton, Note, Section, Welcome } from '../controls.tsx';
 import { Allocation } from '../model/allocation.ts';
 import { barOfCopy, barsOf, byAdapter } from '../model/speeds.ts';
 import { layoutVerdict } from '../model/wording.ts';
@@ -33,7 +33,7 @@ export function ThroughputView({ store }: { store: Store }): JSX.Element {
   const run = store.run.value;
   const { bandwidth } = store.state.value;
   if (run) return <Kernel store={store} run={run} />;
-  return bandwidth ? <Bandwidth store={store} report={bandwidth} /> : <Welcome host={store.host} />;
+  return bandwidth ? <Bandwidth store={store} report={bandwidth} /> : <Invitation host={store.host} />;
 }
 
 function Kernel({ store, run }: { store: Store; run: KernelRun }): JSX.Element {
@@ -145,11 +145,9 @@ function Bandwidth({ store, report }: { store: Store; report: BandwidthReport })
   );
 }
 
-function Welcome({ host }: { host: HostApi }): JSX.Element {
+function Invitation({ host }: { host: HostApi }): JSX.Element {
   return (
-    <div class="welcome">
-      <Icon name="dashboard" />
-      <h1>How fast is your kernel?</h1>
+    <Welcome icon="dashboard" title="How fast is your kernel?">
       <p>
         Open a <code>.wgsl</code> file and click <strong>Benchmark</strong> above a compute entry point. Its GB/s
         appears here, against what this GPU can do.
@@ -163,7 +161,7 @@ function Welcome({ host }: { host: HostApi }): JSX.Element {
       <button class="link" onClick={() => host.openResults()}>
         Open saved results
       </button>
-    </div>
+    </Welcome>
   );
 }
 
@@ -172,14 +170,6 @@ function Figure({ value, caption }: { value: string; caption: string }): JSX.Ele
     <p>
       <b>{value}</b> <span>{caption}</span>
     </p>
-  );
-}
-
-export function AdapterBadge({ adapter: { name, software } }: { adapter: AdapterReport }): JSX.Element {
-  return (
-    <span class="adapter">
-      <Icon name={software ? 'warning' : 'chip'} /> {software ? `${name}: software adapter` : name}
-    </span>
   );
 }
 
