@@ -31,7 +31,9 @@ export const kernelCommand =
 export async function refind({ document, uri, source, shader }: Snapshot, entry?: string): Promise<Snapshot> {
   // A tab with no file also closes when it is saved.
   const home = document.isUntitled && document.isClosed ? uri.with({ scheme: 'file' }) : uri;
-  const now = await vscode.workspace.openTextDocument(home).then(undefined, () => vscode.workspace.openTextDocument({ language: 'wgsl', content: source }));
+  const now = await vscode.workspace
+    .openTextDocument(home)
+    .then(undefined, () => vscode.workspace.openTextDocument({ language: 'wgsl', content: source }));
   return findShader(now, entry, shader.name);
 }
 

@@ -4,7 +4,8 @@ import type { Shader } from './shader.ts';
 import { calleeOf, descendantsOf, type Node, rootOf, targetOf } from './syntax.ts';
 
 /** The builtins that ask how large a resource is, and read nothing of it. */
-export const isSizeQuery = (builtin: string): boolean => /^(arrayLength|textureDimensions|textureNum\w+)$/.test(builtin);
+export const isSizeQuery = (builtin: string): boolean =>
+  /^(arrayLength|textureDimensions|textureNum\w+)$/.test(builtin);
 
 export const isBarrier = (builtin: string): boolean => /Barrier$|^workgroupUniformLoad$/.test(builtin);
 

@@ -71,7 +71,10 @@ test.for([
   ['dst[i] = select(left(i), left(i + 1), i > 0);', ['error out-of-bounds src[i - 1]']],
   ['let v = src[i - 1]; dst[i] = select(0, v, i > 0) + select(v, 1, i == 0);', ['warning out-of-bounds src[i - 1]']],
   ['let v = src[i - 1]; dst[i] = select(0, v, i > 0) + select(v, 1, i == 1);', ['error out-of-bounds src[i - 1]']],
-  ['let v = src[i - 1]; for (var k = 0; k < 2; k++) { dst[i] += select(0, v, k > 0); }', ['error out-of-bounds src[i - 1]']],
+  [
+    'let v = src[i - 1]; for (var k = 0; k < 2; k++) { dst[i] += select(0, v, k > 0); }',
+    ['error out-of-bounds src[i - 1]'],
+  ],
   ['dst[i] = select(0, twice(src[i - 1]), i > 0);', ['warning out-of-bounds src[i - 1]']],
   ['dst[i] = select(0, keep(src[i - 1]), i > 0);', ['error out-of-bounds src[i - 1]']],
   ['dst[i] = select(0, atomicAdd(&count, src[i - 1]), i > 0);', ['error out-of-bounds src[i - 1]']],

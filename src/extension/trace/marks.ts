@@ -35,7 +35,10 @@ export function registerMarks(traces: Traces): vscode.Disposable {
   function draw(): void {
     for (const editor of vscode.window.visibleTextEditors) {
       const advised = marksIn(editor.document).filter(({ site }) => site.advice);
-      editor.setDecorations(costly, advised.map(({ range }) => range));
+      editor.setDecorations(
+        costly,
+        advised.map(({ range }) => range),
+      );
     }
   }
 

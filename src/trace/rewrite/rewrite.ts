@@ -57,10 +57,7 @@ export function rewrite(target: Target, instrument: Instrument, { shareBudget, h
       edits.insert(node.start, '$');
       hooks.declare(`fn $${builtin}() { ${builtin}(); $epoch.${BARRIERS[builtin]}++; }`);
     } else if (isLoop(node)) {
-      edits.insert(
-        extentOf(node).start,
-        `var $context${node.start} = $enter(${contextOf(node)}, ${node.start}u); `,
-      );
+      edits.insert(extentOf(node).start, `var $context${node.start} = $enter(${contextOf(node)}, ${node.start}u); `);
       edits.insert(insideOf(shader.source, node.body), `$context${node.start}++;`);
     }
   }
