@@ -5,7 +5,10 @@ import type { Results } from './results.ts';
 import { kernelId, kernelsOf, SHADERS, type Snapshot, snapshots } from './shaders.ts';
 import { describeFailure, inert } from './text.ts';
 
-/** VS Code redraws lenses only after 250 ms without a change, so more frequent progress would never show. */
+/**
+ * VS Code asks for lenses only after a lull, of 250 ms or as long as they last took, and each change starts the lull
+ * again. So progress waits until it has asked, and then this long for it to draw them.
+ */
 const PROGRESS_INTERVAL_MS = 600;
 
 /** Something to do to an entry point, with a lens to start it and another for how it went. */
@@ -22,9 +25,9 @@ export interface Tool {
 /** Over each compute entry point: each tool, then the progress, the failure or the result of each. */
 export function registerLenses(jobs: Jobs, results: Results, tools: readonly Tool[]): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
-  let refreshed = 0;
+  let providedAt = Infinity;
   const refresh = (): void => {
-    refreshed = performance.now();
+    providedAt = Infinity;
     changed.fire();
   };
 
@@ -53,7 +56,9 @@ export function registerLenses(jobs: Jobs, results: Results, tools: readonly Too
   }
 
   async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    return kernelsOf(await snapshots(document)).flatMap(({ name, declaration, snapshot: shader }) => {
+    const kernels = kernelsOf(await snapshots(document));
+    providedAt = performance.now();
+    return kernels.flatMap(({ name, declaration, snapshot: shader }) => {
       // An entry point in an included file has its lens at the top of the shader that includes it.
       const { start } = rangeOf(declaration.file.path === pathOf(shader.uri) ? declaration : shader.shader.place);
       return [
@@ -68,6 +73,6 @@ export function registerLenses(jobs: Jobs, results: Results, tools: readonly Too
     vscode.languages.registerCodeLensProvider(SHADERS, { onDidChangeCodeLenses: changed.event, provideCodeLenses }),
     ...tools.map((tool) => tool.onDidChange(refresh)),
     jobs.onDidChange(refresh),
-    jobs.onDidProgress(() => performance.now() - refreshed > PROGRESS_INTERVAL_MS && refresh()),
+    jobs.onDidProgress(() => performance.now() - providedAt > PROGRESS_INTERVAL_MS && refresh()),
   );
 }

@@ -99,11 +99,10 @@ test('a second pointer steps into padding, at a distance from the first', async 
   await code.panel.getByText('This layout has no linear index').waitFor();
 });
 
-test('a benchmark shows its verdict, its chart and its buffers; an upper bound has no percentage', async () => {
+test('a benchmark shows its verdict, its chart and its buffers', async () => {
   await benchmark('bound');
-  expect(await verdict()).toMatch(/at most [\d.,]+ GB\/s/);
-  expect(await verdict()).not.toContain('%');
-  expect(await code.panel.getByRole('img', { name: /^bound: at most .* ceiling/ }).isVisible()).toBe(true);
+  expect(await verdict()).toMatch(/moves [\d.,]+ GB\/s, [\d.]+% of/);
+  expect(await code.panel.getByRole('img', { name: /^bound: [\d.,]+ GB\/s.* ceiling/ }).isVisible()).toBe(true);
   expect(await code.panel.getByRole('img', { name: /^10 × 10 f32 takes/ }).isVisible()).toBe(true);
 });
 
