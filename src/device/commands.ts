@@ -1,6 +1,6 @@
 import { KiB, roundUp, sum } from '../layout/arithmetic.ts';
 import type { Caches } from './caches.ts';
-import type { Dispatch } from './dispatch.ts';
+import { type Dispatch, encodeDispatch } from './dispatch.ts';
 import { MapMode } from './flags.ts';
 import { limitsOf } from './limits.ts';
 import { linearGrid, type Program } from './pipelines.ts';
@@ -70,12 +70,10 @@ export class Commands {
   }
 
   dispatch(dispatch: Dispatch): void {
-    const { pipeline, bindGroups, workgroups } = dispatch;
     this.recording?.dispatches.push(dispatch);
     const pass = (this.#pass ??= this.#encoder.beginComputePass());
-    if (pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = pipeline));
-    bindGroups.forEach((bindGroup, group) => pass.setBindGroup(group, bindGroup));
-    pass.dispatchWorkgroups(...workgroups);
+    if (dispatch.pipeline !== this.#pipeline) pass.setPipeline((this.#pipeline = dispatch.pipeline));
+    encodeDispatch(pass, dispatch);
   }
 
   /** A buffer of at least `bytes` that is the caller's alone until its work returns. */

@@ -2,6 +2,7 @@ const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
   'maxUniformBufferBindingSize',
+  'maxImmediateSize',
   'maxBindGroups',
   'maxStorageBuffersPerShaderStage',
   'maxUniformBuffersPerShaderStage',

@@ -47,7 +47,7 @@ const buffer = z.object({
   name: z.string(),
   group: count,
   binding: count,
-  usage: z.enum(['uniform', 'read', 'read_write']),
+  usage: z.enum(['immediate', 'uniform', 'read', 'read_write']),
   layout: z.object({ type: elementType, shape: z.array(count), pitches: z.array(count) }),
   offset: count,
   bytes: count,

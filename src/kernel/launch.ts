@@ -11,10 +11,18 @@ import type { AnyLocalMemory } from '../memory/local-memory.ts';
 import type { AnyDeviceMemory } from '../memory/memory.ts';
 import type { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import type { Overrides } from '../wgsl/constants.ts';
-import { type Binding, type EntryPoint, Shader } from '../wgsl/shader.ts';
+import { type Binding, type BufferBinding, type EntryPoint, Shader } from '../wgsl/shader.ts';
 import { compilerErrors } from './compile.ts';
 import { type Argument, ArgumentReader, asMemory } from './launch/arguments.ts';
-import { bind, cluster, needsScratch, plainRange, type Range, requireNoAliases } from './launch/bindings.ts';
+import {
+  bind,
+  cluster,
+  encodeImmediate,
+  needsScratch,
+  plainRange,
+  type Range,
+  requireNoAliases,
+} from './launch/bindings.ts';
 import { type Call, checkFault, encodeParams, link, NO_FAULT } from './launch/call.ts';
 import { describe, type DescribedLaunch } from './launch/describe.ts';
 import { type Grid, workgroupsOf } from './launch/grid.ts';
@@ -32,7 +40,11 @@ export type KernelArgument =
   | DataPitches
   | AnyLocalMemory
   | ScalarOrPointer
-  | GPUBindingResource;
+  | GPUBindingResource
+  | ImmediateValue;
+
+/** For a `var<immediate>`: a value of its type. */
+type ImmediateValue = number | readonly ImmediateValue[] | { readonly [member: string]: ImmediateValue };
 
 export type KernelArguments = Readonly<Record<string, KernelArgument>>;
 
@@ -56,6 +68,7 @@ interface Variant {
 export class Kernel {
   readonly #entry: EntryPoint;
   readonly #bindings: readonly Binding[];
+  readonly #immediate?: BufferBinding;
   /** Those of the whole module, which this entry point may not use. */
   readonly #declared: ReadonlySet<string>;
   readonly #firstBinding: number;
@@ -91,7 +104,8 @@ export class Kernel {
     const all = shader.bindingsIn();
     this.#entry = found;
     this.#overrides = overrides;
-    this.#bindings = found.bindings;
+    this.#bindings = found.resources;
+    this.#immediate = found.immediate;
     this.#declared = new Set(all.map(({ name }) => name));
     this.#firstBinding = Math.max(0, ...all.map(({ group, binding }) => (group === 0 ? binding + 1 : 0)));
     this.#reader = new ArgumentReader(undeclaredNames(found));
@@ -102,7 +116,7 @@ export class Kernel {
   async launch(grid: Grid, values: KernelArguments = {}): Promise<void> {
     const { device } = this;
     const call = this.#resolve(grid, values);
-    const { workgroups, args, clusters, plain, ranges, allocations } = call;
+    const { workgroups, args, clusters, plain, immediates, ranges, allocations } = call;
     const key = JSON.stringify([
       args.map(({ signature }) => signature),
       clusters.map(({ name, cell }) => [name, cell]),
@@ -122,7 +136,7 @@ export class Kernel {
       ];
       ours.forEach((resource, i) => entries[0]!.push({ binding: this.#firstBinding + i, resource }));
       const bindGroups = layouts.map((layout, group) => device.createBindGroup({ layout, entries: entries[group]! }));
-      if (!workgroups.includes(0)) commands.dispatch({ pipeline, bindGroups, workgroups });
+      if (!workgroups.includes(0)) commands.dispatch({ pipeline, bindGroups, workgroups, immediates });
     };
 
     // What may yet be refused goes alone, so that it takes no other work with it. So does the caller's own resource.
@@ -162,7 +176,8 @@ export class Kernel {
       device,
       args.flatMap(({ range }) => range ?? []),
     );
-    const plain = this.#bindings.map((binding) => this.#readBinding(binding, values[binding.name]));
+    const plain = this.#bindings.map((binding) => this.#readBinding(binding, this.#valueFor(binding, values)));
+    const immediates = this.#immediate && encodeImmediate(this.#immediate, this.#valueFor(this.#immediate, values));
     const ranges = [...clusters, ...plain.filter((resource) => 'allocation' in resource)];
     requireNoAliases(ranges);
     const allocations = [...ranges, ...args.flatMap(({ pointee }) => pointee ?? [])].map(
@@ -171,7 +186,7 @@ export class Kernel {
     const stranger = allocations.find((allocation) => allocation.device !== device);
     if (stranger) throw new ArgumentError(`"${stranger.name}" is on another device than the kernel`);
     const kernel = { entry: this.#entry, overrides: this.#overrides, firstBinding: this.#firstBinding };
-    return { kernel, workgroups, names, args, clusters, plain, ranges, allocations };
+    return { kernel, workgroups, names, args, clusters, plain, immediates, ranges, allocations };
   }
 
   #readArgument(name: string, value: unknown): Argument {
@@ -182,10 +197,12 @@ export class Kernel {
     return argument;
   }
 
-  #readBinding(binding: Binding, value: KernelArgument | undefined): Range | GPUBindingResource {
-    if (value === undefined) {
-      throw new ArgumentError(`kernel ${this.#entry.name} needs an argument for binding ${binding.name}`);
-    }
+  #valueFor({ name }: Binding, values: KernelArguments): unknown {
+    if (values[name] !== undefined) return values[name];
+    throw new ArgumentError(`kernel ${this.#entry.name} needs an argument for binding ${name}`);
+  }
+
+  #readBinding(binding: Binding, value: unknown): Range | GPUBindingResource {
     const memory = asMemory(binding.name, value);
     if (memory && binding.kind === 'buffer') return plainRange(this.device, binding, memory);
     if (isResource(value)) return value;

@@ -5,8 +5,8 @@ import { SettingError, valueAt } from '../formats/run-settings.ts';
 import type { Path } from '../formats/yaml-text.ts';
 import { type Problem, SourceError } from '../layout/errors.ts';
 import { declaredBy } from '../wgsl/names.ts';
-import type { Shader } from '../wgsl/shader.ts';
-import { attributeOf, childrenOf } from '../wgsl/syntax.ts';
+import { isBinding, type Shader } from '../wgsl/shader.ts';
+import { childrenOf } from '../wgsl/syntax.ts';
 
 export const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
 
@@ -25,7 +25,7 @@ export function strayNames(shaders: readonly Shader[], block: RunBlock, areAll: 
     binding: [
       ...shaders
         .flatMap(({ module }) => childrenOf(module))
-        .filter((node) => node.kind === 'gvar' && attributeOf(node, 'binding'))
+        .filter(isBinding)
         .map((node) => declaredBy(node)!.originalName),
       ...block.passes.flatMap(({ bind = {} }) => Object.values(bind)),
     ],

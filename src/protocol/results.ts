@@ -23,7 +23,7 @@ export interface BufferReport {
   readonly name: string;
   readonly group: number;
   readonly binding: number;
-  readonly usage: 'uniform' | 'read' | 'read_write';
+  readonly usage: 'immediate' | 'uniform' | 'read' | 'read_write';
   /** The elements of the binding's array, or the binding as a single element where it has none. */
   readonly layout: LayoutData;
   /** The bytes before the first element: a struct's leading members, and the run block's `offset`. */

@@ -35,7 +35,7 @@ export interface TraceJobs {
 }
 
 /** WGSL's address spaces. `value` is a `let`, a `const` or a parameter that is indexed. */
-export type Space = 'storage' | 'uniform' | 'workgroup' | 'texture' | 'private' | 'function' | 'value';
+export type Space = 'storage' | 'uniform' | 'workgroup' | 'texture' | 'immediate' | 'private' | 'function' | 'value';
 
 /** `atomic` both reads and writes. */
 export type AccessKind = 'load' | 'store' | 'atomic' | 'atomic load' | 'atomic store';

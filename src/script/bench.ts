@@ -95,7 +95,7 @@ function requireBytes(bytes: unknown): asserts bytes is number {
 }
 
 function inputsOf({ entry, resources, internal }: DescribedLaunch): Input[] {
-  return entry.bindings.flatMap((binding) => {
+  return entry.resources.flatMap((binding) => {
     const original = resources.get(binding.name)!;
     if (internal.has(binding.name) || !('buffer' in original)) return [];
     return { name: binding.name, original, ...usageOf(entry, binding) };

@@ -1,5 +1,5 @@
 import { Arena } from '../device/arena.ts';
-import type { Dispatch } from '../device/dispatch.ts';
+import { bindGroupsOf, type Dispatch } from '../device/dispatch.ts';
 import { BufferUsage, DATA_USAGE } from '../device/flags.ts';
 import { checked } from '../device/scope.ts';
 import { submit } from '../device/submit.ts';
@@ -59,19 +59,16 @@ export class LaunchCopies implements Copies {
   }
 
   dispatch(pipeline: GPUComputePipeline, copy = 0, extra: readonly GPUBindGroupEntry[] = []): Dispatch {
-    const { entry, resources, workgroups } = this.launch;
+    const { entry, resources, workgroups, immediates } = this.launch;
     const own = new Map(resources);
     for (const [{ name, original }, buffer] of this.#rings) {
       own.set(name, { buffer, offset: copy * slotBytes(sizeOf(original)), size: sizeOf(original) });
     }
-    const groups: (GPUBindGroupEntry[] | undefined)[] = extra.length > 0 ? [[...extra]] : [];
-    for (const each of entry.bindings) {
-      (groups[each.group] ??= []).push({ binding: each.binding, resource: bindable(each, own.get(each.name)!) });
-    }
-    const bindGroups = Array.from(groups, (entries = [], group) =>
-      this.#arena.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
-    );
-    return { pipeline, bindGroups, workgroups };
+    const bindGroups = bindGroupsOf(this.#arena.device, pipeline, [
+      ...extra.map((entry) => ({ ...entry, group: 0 })),
+      ...entry.resources.map((binding) => ({ ...binding, resource: bindable(binding, own.get(binding.name)!) })),
+    ]);
+    return { pipeline, bindGroups, workgroups, immediates };
   }
 
   [Symbol.dispose](): void {

@@ -7,7 +7,7 @@ import { childrenOf, parse } from '../wgsl/syntax.ts';
 
 /** What can only start a declaration of the module, or with `const`, may. */
 const START =
-  /@(?:group|binding|compute|vertex|fragment|workgroup_size|id|must_use)\b|(?<!\p{XID_Continue})(?:(?:struct|alias|fn|override)\s|var\s*<\s*(?:storage|uniform|workgroup|private))|^([ \t]*)const\s/gmu;
+  /@(?:group|binding|compute|vertex|fragment|workgroup_size|id|must_use)\b|(?<!\p{XID_Continue})(?:(?:struct|alias|fn|override)\s|var\s*<\s*(?:storage|uniform|immediate|workgroup|private))|^([ \t]*)const\s/gmu;
 
 /** A text with more is not a shader being typed. */
 const MAX_ERRORS = 1000;

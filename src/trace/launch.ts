@@ -8,5 +8,6 @@ export function launchOf(inputs: Inputs): Launch {
   for (const { name, layout, offset } of buffers.map(({ report }) => report)) {
     resources.set(name, { ...(resources.get(name) as GPUBufferBinding), layout, lead: offset });
   }
-  return { entry: kernel.entry, overrides, workgroups, resources, loopBudget: kernel.settings.values.loopBudget };
+  const { loopBudget } = kernel.settings.values;
+  return { entry: kernel.entry, overrides, workgroups, resources, immediates: inputs.immediates, loopBudget };
 }

@@ -1,4 +1,5 @@
 import type { Arena } from '../device/arena.ts';
+import type { GroupedEntry } from '../device/dispatch.ts';
 import { encodePass } from '../device/dispatch.ts';
 import { BufferUsage, TextureUsage } from '../device/flags.ts';
 import { linearDispatch, linearEntry, program } from '../device/pipelines.ts';
@@ -34,7 +35,7 @@ export class Scratch {
     const shared = host ? sizeOf(resources.get(host.name) as BoundBuffer) : 0;
     // A struct takes a multiple of its alignment, even where its last member does not.
     this.records = arena.buffer(recordBytes + roundUp(shared, 4), undefined, 'trace records');
-    for (const binding of entry.bindings) {
+    for (const binding of entry.resources) {
       const resource = resources.get(binding.name)!;
       if (binding.name === host?.name)
         this.copies.set(host.name, { buffer: this.records, offset: recordBytes, size: shared });
@@ -44,17 +45,15 @@ export class Scratch {
     }
   }
 
-  /** The entries of each bind group. */
-  entries(): (GPUBindGroupEntry[] | undefined)[] {
+  /** What the kernel's own bindings are given. */
+  entries(): GroupedEntry[] {
     const { entry, resources } = this.target.launch;
-    const groups: GPUBindGroupEntry[][] = [];
-    for (const binding of entry.bindings) {
-      const { name, group } = binding;
+    return entry.resources.map((binding) => {
+      const { name } = binding;
       const resource =
         name === this.host?.name ? { buffer: this.records } : (this.copies.get(name) ?? resources.get(name)!);
-      (groups[group] ??= []).push({ binding: binding.binding, resource: bindable(binding, resource) });
-    }
-    return groups;
+      return { ...binding, resource: bindable(binding, resource) };
+    });
   }
 
   /** Gives each copy the contents of its original. */

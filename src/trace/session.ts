@@ -1,5 +1,5 @@
 import { Arena } from '../device/arena.ts';
-import { type Dispatch, encodePass } from '../device/dispatch.ts';
+import { bindGroupsOf, type Dispatch, encodePass } from '../device/dispatch.ts';
 import { BufferUsage } from '../device/flags.ts';
 import { limitsOf } from '../device/limits.ts';
 import { checked, DeviceError } from '../device/scope.ts';
@@ -10,7 +10,7 @@ import { formatDuration, formatNumber } from '../layout/units.ts';
 import { DEFAULT_LOOP_BUDGET, endlessLoop } from '../kernel/bench/probe.ts';
 import type { Rig } from '../kernel/bench/rig.ts';
 import { compileModule, compilePipeline } from '../kernel/compile.ts';
-import type { BufferBinding } from '../wgsl/shader.ts';
+import { type BufferBinding, isStorage } from '../wgsl/shader.ts';
 import type { Region } from './regions.ts';
 import { SPENT_WORD } from './rewrite/frame.ts';
 import type { Instrument } from './rewrite/hooks.ts';
@@ -68,12 +68,12 @@ export class Session implements Disposable {
     this.arena = arena;
     this.scratch = new Scratch(arena, target, instrument.regions.bytes, host);
     this.#settings = arena.buffer(16 * (1 + (instrument.settings || 1)), BufferUsage.UNIFORM | BufferUsage.COPY_DST);
-    const groups = this.scratch.entries();
-    (groups[0] ??= []).push({ binding: bindings[0], resource: { buffer: this.#settings } });
-    if (!host) groups[0].push({ binding: bindings[1], resource: { buffer: this.records } });
-    this.#bindGroups = Array.from(groups, (entries = [], group) =>
-      rig.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
-    );
+    const own = (host ? [this.#settings] : [this.#settings, this.records]).map((buffer, i) => ({
+      group: 0,
+      binding: bindings[i]!,
+      resource: { buffer },
+    }));
+    this.#bindGroups = bindGroupsOf(rig.device, pipeline, [...this.scratch.entries(), ...own]);
   }
 
   static async open(rig: TraceRig, target: Target, instrument: Instrument): Promise<Session> {
@@ -173,7 +173,13 @@ export class Session implements Disposable {
     const { device } = this.rig;
     const rows = ceilDiv(count, limitsOf(device).workgroupsPerAxis);
     const workgroups = [ceilDiv(count, rows), rows, 1] as const;
-    const dispatch: Dispatch = { pipeline: this.compiled.pipeline, bindGroups: this.#bindGroups, workgroups };
+    const { immediates } = this.target.launch;
+    const dispatch: Dispatch = {
+      pipeline: this.compiled.pipeline,
+      bindGroups: this.#bindGroups,
+      workgroups,
+      immediates,
+    };
     const spent = await submitAndRead(device, 4, (encoder, staging) => {
       if (perSlice)
         this.#clear(encoder, { ...perSlice.region, words: (perSlice.region.words / perSlice.workgroups) * count });
@@ -190,9 +196,7 @@ export class Session implements Disposable {
 
 /** The bindings that could hold the records, best first, where the kernel leaves no slot for them. */
 function hostsOf({ limits }: GPUDevice, { launch }: Target): BufferBinding[] {
-  const storage = launch.entry.bindings.filter(
-    (it): it is BufferBinding => it.kind === 'buffer' && it.usage !== 'uniform',
-  );
+  const storage = launch.entry.bindings.filter((it): it is BufferBinding => it.kind === 'buffer' && isStorage(it));
   if (storage.length < limits.maxStorageBuffersPerShaderStage) return [];
   const size = ({ name }: BufferBinding): number => sizeOf(launch.resources.get(name) as BoundBuffer);
   // Making a read-only binding writable costs its loads their uniformity, and the compiler may refuse that.

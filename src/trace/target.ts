@@ -24,6 +24,7 @@ export interface Launch {
   readonly workgroups: Triple;
   /** By the name of the binding. None of them is written to. */
   readonly resources: ReadonlyMap<string, Resource>;
+  readonly immediates?: ArrayBuffer;
   /** The most iterations for one invocation. */
   readonly loopBudget?: number;
   /** Bindings that hold none of the caller's data. Their accesses are not followed. */
@@ -56,7 +57,7 @@ export class Target {
 
   constructor(readonly launch: Launch) {
     const { entry, overrides = {}, resources } = launch;
-    const missing = entry.bindings.find(({ name }) => !resources.has(name));
+    const missing = entry.resources.find(({ name }) => !resources.has(name));
     if (missing) throw new GpuMemoryError(`${entry.name} needs a resource for its binding ${missing.name}`);
     this.overrides = overrides;
     this.workgroups = launch.workgroups;

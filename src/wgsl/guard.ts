@@ -101,8 +101,8 @@ function collectiveFunctions({ shader, declarations }: EntryPoint): Set<FnElem> 
 }
 
 /** Two binding numbers that group 0 does not use. */
-export function freeBindings({ bindings }: EntryPoint): [number, number] {
-  const taken = new Set(bindings.filter(({ group }) => group === 0).map(({ binding }) => binding));
+export function freeBindings({ resources }: EntryPoint): [number, number] {
+  const taken = new Set(resources.filter(({ group }) => group === 0).map(({ binding }) => binding));
   const free = Array.from({ length: taken.size + 2 }, (_, binding) => binding).filter((binding) => !taken.has(binding));
   return [free[0]!, free[1]!];
 }

@@ -30,9 +30,12 @@ interface Bound {
 
 export interface BufferBinding extends Bound {
   readonly kind: 'buffer';
-  readonly usage: 'uniform' | 'read' | 'read_write';
+  /** Immediate data is set on the pass and is in no bind group, so its `group` and `binding` are just 0. */
+  readonly usage: 'immediate' | 'uniform' | 'read' | 'read_write';
   readonly type: ElementType;
 }
+
+export const isStorage = ({ usage }: Pick<BufferBinding, 'usage'>): boolean => usage.startsWith('read');
 
 export type Binding = BufferBinding | (Bound & { readonly kind: 'handle'; readonly type: TextureType | SamplerType });
 
@@ -97,11 +100,9 @@ export class Shader {
     return [...used].sort((a, b) => a.start - b.start);
   }
 
-  /** The resources among some declarations: by default, all of the module's. */
+  /** What the host supplies among some declarations: by default, all of the module's. */
   bindingsIn(declarations: readonly Node[] = childrenOf(this.module)): Binding[] {
-    return declarations.flatMap((node) =>
-      node.kind === 'gvar' && attributeOf(node, 'binding') ? this.#binding(node) : [],
-    );
+    return declarations.filter(isBinding).map((node) => this.#binding(node));
   }
 
   overridesIn(declarations: readonly Node[] = childrenOf(this.module)): Override[] {
@@ -125,6 +126,7 @@ export class Shader {
     const ident = declaredBy(node)!;
     const span = spanOf(node.name.decl);
     const [group, binding] = ['group', 'binding'].map((attribute) => {
+      if (isImmediate(node)) return 0;
       const argument = attributeOf(node, attribute)?.[0];
       if (!argument) throw SourceError.at(span, `${ident.originalName} needs a @${attribute}`);
       return this.constants.require(argument, `@${attribute}`);
@@ -133,7 +135,7 @@ export class Shader {
 
     const [space, access = 'read'] = (node.template ?? []).map(({ name }) => name);
     if (space && node.name.typeRef) {
-      const usage = space === 'uniform' ? space : access === 'read' ? access : 'read_write';
+      const usage = space === 'uniform' || space === 'immediate' ? space : access === 'read' ? access : 'read_write';
       return { ...bound, kind: 'buffer', usage, type: this.types.read(node.name.typeRef) };
     }
     const type = typeOfDecl(ident, this.context);
@@ -160,9 +162,18 @@ export class EntryPoint {
     return (this.#declarations ??= this.shader.usedBy(this.fn));
   }
 
-  /** The resources that it uses, which are those that a pipeline with `layout: 'auto'` wants. */
+  /** Its resources and its immediate data. */
   get bindings(): Binding[] {
     return this.shader.bindingsIn(this.declarations);
+  }
+
+  /** What the bind groups of a pipeline with `layout: 'auto'` must hold. */
+  get resources(): Binding[] {
+    return this.bindings.filter(({ node }) => !isImmediate(node));
+  }
+
+  get immediate(): BufferBinding | undefined {
+    return this.bindings.find((binding): binding is BufferBinding => isImmediate(binding.node));
   }
 
   get overrides(): Override[] {
@@ -181,5 +192,10 @@ export class EntryPoint {
     return [x, y, z];
   }
 }
+
+const isImmediate = ({ template }: GlobalVarElem): boolean => template?.[0]?.name === 'immediate';
+
+export const isBinding = (node: Node): node is GlobalVarElem =>
+  node.kind === 'gvar' && (attributeOf(node, 'binding') !== undefined || isImmediate(node));
 
 export const spanOf = ({ start, end }: Span): Span => ({ start, end });

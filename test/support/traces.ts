@@ -1,5 +1,5 @@
 import { Arena } from '../../src/device/arena.ts';
-import { encodePass } from '../../src/device/dispatch.ts';
+import { bindGroupsOf, encodePass } from '../../src/device/dispatch.ts';
 import { submit, submitAndRead } from '../../src/device/submit.ts';
 import { Inputs } from '../../src/kernel/bench/inputs.ts';
 import { PROFILES } from '../../src/kernel/bench/rig.ts';
@@ -64,12 +64,10 @@ export async function traceBesidePlain(device, plan) {
     plan.overrides,
   );
   const scratch = new Scratch(arena, new Target(launchOf(inputs)), 4);
-  const bindGroups = Array.from(scratch.entries(), (entries = [], group) =>
-    device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
-  );
+  const bindGroups = bindGroupsOf(device, pipeline, scratch.entries());
   await submit(device, (encoder) => {
     scratch.restore(encoder);
-    encodePass(encoder, [{ pipeline, bindGroups, workgroups: plan.workgroups }]);
+    encodePass(encoder, [{ pipeline, bindGroups, workgroups: plan.workgroups, immediates: inputs.immediates }]);
   });
   return { result, traced, plain: await outputsOf(device, scratch, names) };
 }

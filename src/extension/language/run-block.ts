@@ -6,7 +6,8 @@ import { SourceError, type Span } from '../../layout/errors.ts';
 import type { OpenShader } from '../../source/open.ts';
 import { surveyOf } from '../../structs/survey.ts';
 import { declaredBy } from '../../wgsl/names.ts';
-import { attempt, attributeOf, childrenOf, type Node } from '../../wgsl/syntax.ts';
+import { isBinding } from '../../wgsl/shader.ts';
+import { attempt, childrenOf, type Node } from '../../wgsl/syntax.ts';
 import { pathOf, rangeOf } from '../places.ts';
 import { shaderAt } from '../shaders.ts';
 
@@ -44,7 +45,7 @@ function namesIn(shader: OpenShader, kind: string): readonly string[] {
     childrenOf(surveyOf(shader).shader.module)
       .filter(wanted)
       .map((node) => declaredBy(node)!.originalName);
-  if (kind === 'buffers') return declared((node) => node.kind === 'gvar' && attributeOf(node, 'binding'));
+  if (kind === 'buffers') return declared(isBinding);
   if (kind === 'overrides') return declared((node) => node.kind === 'override');
   if (kind === 'entries') return shader.entries.map(({ name }) => name);
   return kind === 'defines' ? shader.settable : [];

@@ -3,6 +3,7 @@ import { checked } from '../../device/scope.ts';
 import { product, sum } from '../../layout/arithmetic.ts';
 import type { RunPlan } from '../../plan/plan.ts';
 import type { BenchResult } from '../../protocol/results.ts';
+import { isStorage } from '../../wgsl/shader.ts';
 import { gbPerSecond } from './ceiling.ts';
 import { Inputs, slotBytes } from './inputs.ts';
 import { footprintOf, type Run } from './size.ts';
@@ -63,6 +64,6 @@ export function isIdle(plan: RunPlan, { bytes, requestedBytes }: ByteCounts): bo
 }
 
 function boundBytes({ buffers, textures }: RunPlan): number {
-  const bound = [...buffers.filter(({ report }) => report.usage !== 'uniform'), ...textures];
+  const bound = [...buffers.filter(({ report }) => isStorage(report)), ...textures];
   return sum(bound.map(({ dataBytes, reads, writes }) => dataBytes * (Number(reads) + Number(writes))));
 }

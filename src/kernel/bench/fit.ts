@@ -4,6 +4,7 @@ import { SourceError } from '../../layout/errors.ts';
 import { formatBytes, formatNumber } from '../../layout/units.ts';
 import type { RunPlan } from '../../plan/plan.ts';
 import { bytesOfTexture } from '../../plan/textures.ts';
+import { isStorage } from '../../wgsl/shader.ts';
 
 /** Even with every invocation returning at once, a GPU needs about a second for this many. */
 const MAX_INVOCATIONS = 2 ** 36;
@@ -40,7 +41,7 @@ function bindingMisfit(limits: GPUSupportedLimits, { kernel, buffers, textures }
   const sizes = [
     ...buffers.map(({ report }) => ({
       ...report,
-      most: report.usage === 'uniform' ? limits.maxUniformBufferBindingSize : storageBytes,
+      most: isStorage(report) ? storageBytes : limits.maxUniformBufferBindingSize,
     })),
     ...textures.map((texture) => ({ name: texture.name, bytes: bytesOfTexture(texture), most: storageBytes })),
   ];

@@ -1,7 +1,7 @@
 import { Arena } from '../../device/arena.ts';
-import type { Dispatch } from '../../device/dispatch.ts';
+import { bindGroupsOf, type Dispatch } from '../../device/dispatch.ts';
 import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
-import { submit } from '../../device/submit.ts';
+import { submit, submitAndRead } from '../../device/submit.ts';
 import { roundUp } from '../../layout/arithmetic.ts';
 import { sharedName } from '../../plan/passes.ts';
 import type { RunPlan } from '../../plan/plan.ts';
@@ -29,6 +29,8 @@ interface Ring {
 
 /** Some identical copies of everything that a kernel binds. */
 export class Inputs implements Disposable {
+  /** Filled on the device as a buffer is, and then read back, since a pass takes it from the host. */
+  immediates?: ArrayBuffer;
   readonly #arena: Arena;
   readonly #rings: Ring[] = [];
   readonly #textures: TextureCopies[] = [];
@@ -51,6 +53,12 @@ export class Inputs implements Disposable {
           inputs.#textures.push(new TextureCopies(inputs.#arena, encoder, texture, count, seed));
         }
       });
+      const immediate = inputs.#rings.find(({ plan }) => plan.report.usage === 'immediate')?.pristine;
+      if (immediate) {
+        inputs.immediates = await submitAndRead(device, immediate.size, (encoder, staging) =>
+          encoder.copyBufferToBuffer(immediate, 0, staging, 0, immediate.size),
+        );
+      }
       return inputs;
     } catch (error) {
       inputs[Symbol.dispose]();
@@ -87,24 +95,18 @@ export class Inputs implements Disposable {
 
   /** @param extra more entries for group 0 */
   dispatch(pipeline: GPUComputePipeline, copy = 0, extra: readonly GPUBindGroupEntry[] = []): Dispatch {
-    const groups: (GPUBindGroupEntry[] | undefined)[] = extra.length > 0 ? [[...extra]] : [];
-    for (const { plan, copies } of this.#rings) {
-      const { group, binding, bytes } = plan.report;
-      (groups[group] ??= []).push({
-        binding,
-        resource: { buffer: copies, offset: copy * slotBytes(bytes), size: bytes },
-      });
-    }
-    for (const texture of this.#textures) {
-      (groups[texture.plan.group] ??= []).push({ binding: texture.plan.binding, resource: texture.view(copy) });
-    }
-    for (const sampler of this.plan.samplers) {
-      (groups[sampler.group] ??= []).push({ binding: sampler.binding, resource: this.#sampler(sampler) });
-    }
-    const bindGroups = Array.from(groups, (entries = [], group) =>
-      this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(group), entries }),
-    );
-    return { pipeline, bindGroups, workgroups: this.plan.workgroups };
+    const buffers = this.#rings.flatMap(({ plan, copies }) => {
+      const { group, binding, bytes, usage } = plan.report;
+      const resource = { buffer: copies, offset: copy * slotBytes(bytes), size: bytes };
+      return usage === 'immediate' ? [] : { group, binding, resource };
+    });
+    const bindGroups = bindGroupsOf(this.device, pipeline, [
+      ...extra.map((entry) => ({ ...entry, group: 0 })),
+      ...buffers,
+      ...this.#textures.map((texture) => ({ ...texture.plan, resource: texture.view(copy) })),
+      ...this.plan.samplers.map((sampler) => ({ ...sampler, resource: this.#sampler(sampler) })),
+    ]);
+    return { pipeline, bindGroups, workgroups: this.plan.workgroups, immediates: this.immediates };
   }
 
   [Symbol.dispose](): void {

@@ -5,6 +5,7 @@ import { roundDown, roundUp } from '../../layout/arithmetic.ts';
 import { ArgumentError, MisalignedError } from '../../layout/errors.ts';
 import type { Layout } from '../../layout/layout.ts';
 import { runtimeArrayOf, strideOf } from '../../layout/types.ts';
+import { writeValue } from '../../layout/values.ts';
 import type { DeviceAllocation } from '../../memory/allocation.ts';
 import { fault } from '../../memory/errors.ts';
 import type { AnyDeviceMemory } from '../../memory/memory.ts';
@@ -101,6 +102,12 @@ export function plainRange(device: GPUDevice, { name, type, usage }: BufferBindi
   const range: Range = { name, allocation, offset, size, writes, cell: 'u32', layout };
   requireFits(range, limitsOf(device).bindingBytes);
   return range;
+}
+
+export function encodeImmediate({ type }: BufferBinding, value: unknown): ArrayBuffer {
+  const bytes = new ArrayBuffer(roundUp(type.size, 4));
+  writeValue(type, new DataView(bytes), 0, value as never);
+  return bytes;
 }
 
 /** WebGPU lets a dispatch write one buffer through several bindings only where they are disjoint. */

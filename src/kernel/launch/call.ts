@@ -17,8 +17,9 @@ export interface Call {
   readonly names: readonly string[];
   readonly args: readonly Argument[];
   readonly clusters: readonly Cluster[];
-  /** For each of the entry point's own bindings. */
+  /** For each of the entry point's own resources. */
   readonly plain: readonly (Range | GPUBindingResource)[];
+  readonly immediates?: ArrayBuffer;
   /** All the memory that is bound. */
   readonly ranges: readonly Range[];
   readonly allocations: readonly DeviceAllocation[];

@@ -35,6 +35,7 @@ export interface DescribedLaunch extends Disposable {
   readonly workgroups: readonly [x: number, y: number, z: number];
   /** By the name of the binding. The library's memory is copied as it was at the call. Other resources are the caller's own. */
   readonly resources: ReadonlyMap<string, BoundResource>;
+  readonly immediates?: ArrayBuffer;
   readonly arguments: readonly BoundArgument[];
   /** The bindings that hold the accessors' parameters and their fault report, and none of the caller's data. */
   readonly internal: ReadonlySet<string>;
@@ -65,7 +66,7 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
     frozen.push({ binding, range, layout, lead });
     bound.push(...own);
   };
-  kernel.entry.bindings.forEach((binding, i) => {
+  kernel.entry.resources.forEach((binding, i) => {
     const given = plain[i]!;
     if ('allocation' in given) add(binding.name, given, [given]);
     else resources.set(binding.name, ownResource(binding, given));
@@ -96,6 +97,7 @@ export async function describe(device: GPUDevice, call: Call): Promise<Described
     overrides: kernel.overrides,
     workgroups,
     resources,
+    immediates: call.immediates,
     arguments: bound,
     internal: new Set([PARAMS, FAULT]),
     locate,

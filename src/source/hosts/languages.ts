@@ -15,7 +15,7 @@ export function hostOf(path: string): Host | undefined {
 }
 
 const ONLY_WGSL =
-  /@(?:compute|vertex|fragment)\b|@(?:group|binding|workgroup_size)\s*\(|\bvar\s*<\s*(?:storage|uniform|workgroup|private)\b/;
+  /@(?:compute|vertex|fragment)\b|@(?:group|binding|workgroup_size)\s*\(|\bvar\s*<\s*(?:storage|uniform|immediate|workgroup|private)\b/;
 const STRUCT = /\bstruct\s+\S+\s*\{[^{}]{0,999}?:\s*(?:[fiu]32|f16|vec\d|mat\d|array<|atomic<)/;
 /** Rust writes its own structs as WGSL does, so those count only where a string may hold them. */
 const RUST_STRING = /\br#*"|"[\s\\]*struct\b/;

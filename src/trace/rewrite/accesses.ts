@@ -36,7 +36,7 @@ export interface Site {
 }
 
 /** Memory that only one invocation sees. */
-export const isLocal = ({ space }: Variable): boolean => ['function', 'private', 'value'].includes(space);
+export const isLocal = ({ space }: Variable): boolean => ['function', 'private', 'immediate', 'value'].includes(space);
 
 export const reads = ({ kind }: Site): boolean => kind !== 'store' && kind !== 'atomic store';
 export const writes = ({ kind }: Site): boolean => kind !== 'load' && kind !== 'atomic load';

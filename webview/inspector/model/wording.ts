@@ -38,7 +38,7 @@ export const axesText = ({ shape, dim }: Layout): string =>
   shape.map((_, axis) => axisNames(axis, dim).index).join(', ');
 
 export const bindingText = ({ group, binding, usage }: BufferReport): string =>
-  `@group(${group}) @binding(${binding}), ${usage}`;
+  usage === 'immediate' ? 'immediate data' : `@group(${group}) @binding(${binding}), ${usage}`;
 
 export function layoutVerdict({ layout, bytes, wastedBytes }: Allocation): string {
   const size = `${shapeText(layout)} takes ${formatBytes(bytes)}`;

@@ -6,7 +6,7 @@ import { pitchPlaceholder } from '../model/form.ts';
 import { axesText, bindingText } from '../model/wording.ts';
 import type { Store } from '../store.ts';
 
-const USAGE_ICONS = { uniform: 'symbol-constant', read: 'eye', read_write: 'edit' };
+const USAGE_ICONS = { immediate: 'symbol-constant', uniform: 'symbol-constant', read: 'eye', read_write: 'edit' };
 
 export function BufferLabel({ buffer }: { buffer?: BufferReport }): JSX.Element {
   return (
