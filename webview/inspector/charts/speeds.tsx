@@ -114,8 +114,9 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
     const caps = spread.filter((speed) => speed <= x!.max).map((speed) => `M${at(speed)} ${middle - 3.5}v7`);
     ctx.stroke(new Path2D(`M${at(spread[0])} ${middle}H${at(spread[1])}${caps.join('')}`));
     ctx.setLineDash([3, 2]);
-    ctx.stroke(new Path2D(`M${at(ceiling)} ${middle - ROW + THICKNESS}v${ROW}`));
-    drawBarLabel(ctx, bar, { left: x!.left, baseline, width: x!.width }, theme);
+    const labelEnd = drawBarLabel(ctx, bar, { left: x!.left, baseline, width: x!.width }, theme);
+    const top = labelEnd > at(ceiling) ? baseline : middle - ROW + THICKNESS;
+    ctx.stroke(new Path2D(`M${at(ceiling)} ${top}V${middle + THICKNESS}`));
   }
   const { ceiling } = bars[0]!;
   const caption = `copy ceiling ${formatBandwidth(ceiling)}`;
@@ -125,13 +126,13 @@ function drawAnnotations({ ctx, scales: { x, y } }: Chart, bars: readonly Bar[],
   ctx.restore();
 }
 
-/** A bar's name, and after it its figures. The name gives way where both do not fit. */
+/** A bar's name, and after it its figures. The name gives way where both do not fit. Returns where they end. */
 export function drawBarLabel(
   ctx: CanvasRenderingContext2D,
   { name, text, selected }: Pick<Bar, 'name' | 'text' | 'selected'>,
   { left, baseline, width }: { left: number; baseline: number; width: number },
   theme: Theme,
-): void {
+): number {
   const plain = `12px ${theme.font}`;
   Object.assign(ctx, { textBaseline: 'bottom', font: plain });
   const room = Math.max(width - ctx.measureText(text).width - 2 * LABEL_GAP, width / 3);
@@ -141,6 +142,7 @@ export function drawBarLabel(
   const after = left + ctx.measureText(shown).width + LABEL_GAP;
   Object.assign(ctx, { font: plain, fillStyle: theme.muted });
   ctx.fillText(text, after, baseline);
+  return after + ctx.measureText(text).width;
 }
 
 function shorten(ctx: CanvasRenderingContext2D, text: string, width: number): string {
