@@ -12,7 +12,8 @@ import { TILE, type WindowJobs } from '../src/protocol/memory.ts';
 const side = Number(process.argv[2] ?? 16384);
 // Exported so that it stays alive: Dawn crashes if this is collected while a device lives.
 export const gpu = create([]);
-const engine = (await Engine.open(gpu, 'dawn'))!;
+const engine = await Engine.open(gpu, 'dawn');
+if (!engine) throw new Error('no WebGPU adapter');
 const { device } = engine;
 const image = new DeviceMemory(device, f32, [side, side]);
 const waves = `@compute @workgroup_size(16, 16) fn waves(@builtin(global_invocation_id) id: vec3u) {

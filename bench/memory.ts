@@ -7,15 +7,16 @@ import { installCodeServer } from '../scripts/code-server.js';
 import { packageExtension } from '../scripts/vsix.js';
 import { Workbench } from '../test/editor/workbench.ts';
 
-const [runtime = 'webview', side = '16384'] = process.argv.slice(2);
+// SwiftShader cannot allocate a whole GiB.
+const [runtime = 'webview', side = '16383'] = process.argv.slice(2);
 // In bands, so that no dispatch is long on a software adapter.
 const SCRIPT = `import { device, DeviceMemory, f32, inspect, Kernel, ScalarOrPointer, synchronize, u32 } from 'gpu-memory-explorer';
 using image = new DeviceMemory(device, f32, [${side}, ${side}]);
 const draw = new Kernel(device, \`@compute @workgroup_size(256) fn draw(@builtin(global_invocation_id) id: vec3u) {
-  band_store_at(id, f32(id.x ^ (top_get() + id.y)) / 7);
+  if (band_contains(id)) { band_store_at(id, f32(id.x ^ (top_get() + id.y)) / 7); }
 }\`);
 for (let top = 0; top < ${side}; top += 256) {
-  const band = image.region([top, 0], [256, ${side}]);
+  const band = image.region([top, 0], [Math.min(256, ${side} - top), ${side}]);
   await draw.launch({ threads: [${side}, 256] }, { band, top: new ScalarOrPointer(u32, top) });
   await synchronize(device);
 }
@@ -134,7 +135,7 @@ try {
   await code.panel.getByRole('tab', { name: 'Memory' }).waitFor();
   const before = await heapMb();
   await code.clickLens('Run Script');
-  const canvas = code.panel.getByRole('application');
+  const canvas = code.panel.locator('canvas[role="application"]');
   // A software adapter takes minutes to go through a gigabyte.
   code.page.setDefaultTimeout(900_000);
   const failure = code.panel.getByRole('alert');

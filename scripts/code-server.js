@@ -1,7 +1,7 @@
 // code-server: VS Code's own workbench and extension host, served to a browser.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { fail, npm, root } from './project.js';
@@ -22,6 +22,20 @@ export function installCodeServer() {
     copyFileSync(lock, installed);
   }
   copyFileSync(join(root, 'scripts', 'spdlog.cjs'), join(home, 'lib/vscode/node_modules/@vscode/spdlog/index.js'));
+}
+
+/** Leaves the window to the source and the inspector, and has no Git view, which would not work. */
+const UNCLUTTERED = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'git.enabled': false,
+};
+
+export function writeSettings(data, scope, settings = {}) {
+  mkdirSync(join(data, 'user', scope), { recursive: true });
+  writeFileSync(join(data, 'user', scope, 'settings.json'), JSON.stringify({ ...UNCLUTTERED, ...settings }, null, 2));
 }
 
 /**

@@ -1,8 +1,8 @@
 // Opens VS Code on the examples with the extension loaded: the desktop's if there is one, or else code-server.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCodeServer, startCodeServer } from './code-server.js';
+import { installCodeServer, startCodeServer, writeSettings } from './code-server.js';
 import { findDesktop, hasDisplay } from './desktop.js';
 import { fail, root, run } from './project.js';
 
@@ -23,7 +23,7 @@ async function startInBrowser() {
   // Settings and unsaved text last from one start to the next; the extension is installed afresh.
   const data = join(root, 'build', 'code-server');
   rmSync(join(data, 'extensions'), { recursive: true, force: true });
-  mkdirSync(data, { recursive: true });
+  if (!existsSync(data)) writeSettings(data, 'User');
   const vsix = await packageExtension(data);
   const password = randomBytes(12).toString('base64url');
   const args = ['--disable-workspace-trust', '--ignore-last-opened', ...(hasDisplay ? ['--open'] : []), examples];

@@ -4,19 +4,14 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { findChromium } from '../../scripts/chromium.js';
-import { startCodeServer } from '../../scripts/code-server.js';
+import { startCodeServer, writeSettings } from '../../scripts/code-server.js';
 
 /** Waits end as soon as their condition holds, so this is only how long a loaded machine may take. */
 const PATIENCE_MS = 120_000;
 
 const QUIET = {
-  'workbench.startupEditor': 'none',
-  'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
-  'chat.disableAIFeatures': true,
-  'editor.minimap.enabled': false,
   'files.autoSave': 'off',
-  'git.enabled': false,
   'security.workspace.trust.startupPrompt': 'never',
 };
 
@@ -37,9 +32,7 @@ export class Workbench {
     };
     mkdirSync(workbench.folder);
     for (const [name, text] of Object.entries(files)) write(join(workbench.folder, name), text);
-    for (const scope of ['User', 'Machine']) {
-      write(join(data, 'user', scope, 'settings.json'), JSON.stringify({ ...QUIET, ...settings }));
-    }
+    for (const scope of ['User', 'Machine']) writeSettings(data, scope, { ...QUIET, ...settings });
     try {
       workbench.server = await startCodeServer({ data, vsix, env, args: trusted ? ['--disable-workspace-trust'] : [] });
       const args = webgpu ? ['--enable-unsafe-webgpu'] : ['--disable-gpu'];
