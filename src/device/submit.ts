@@ -17,6 +17,14 @@ export async function submitAndRead(
   }
 }
 
+export const readBuffer = (
+  device: GPUDevice,
+  buffer: GPUBuffer,
+  offset = 0,
+  size = buffer.size,
+): Promise<ArrayBuffer> =>
+  submitAndRead(device, size, (encoder, staging) => encoder.copyBufferToBuffer(buffer, offset, staging, 0, size));
+
 /** Resolves once the device has accepted the commands, which is before it has run them. */
 export function submit(device: GPUDevice, encode: (encoder: GPUCommandEncoder) => void): Promise<void> {
   return checked(device, () => {

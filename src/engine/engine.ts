@@ -1,7 +1,7 @@
 import { Arena } from '../device/arena.ts';
 import { requestFullDevice } from '../device/request.ts';
 import { DeviceError } from '../device/scope.ts';
-import { submitAndRead } from '../device/submit.ts';
+import { readBuffer } from '../device/submit.ts';
 import { createTimer, type Timer } from '../device/timer.ts';
 import { type Ceiling, measureCeiling } from '../kernel/bench/ceiling.ts';
 import { PROFILES, type Rig } from '../kernel/bench/rig.ts';
@@ -57,8 +57,6 @@ async function proveReadBack(device: GPUDevice): Promise<void> {
   const word = 0x600dcafe;
   using arena = new Arena(device);
   const buffer = arena.upload(Uint32Array.of(word));
-  const bytes = await submitAndRead(device, 4, (encoder, staging) =>
-    encoder.copyBufferToBuffer(buffer, 0, staging, 0, 4),
-  );
+  const bytes = await readBuffer(device, buffer, 0, 4);
   if (new Uint32Array(bytes)[0] !== word) throw new DeviceError('the device does not return what was written to it');
 }

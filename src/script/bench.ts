@@ -1,4 +1,4 @@
-import { submitAndRead } from '../device/submit.ts';
+import { readBuffer } from '../device/submit.ts';
 import { timeCalls } from '../kernel/bench/calls.ts';
 import { gbPerSecond } from '../kernel/bench/ceiling.ts';
 import { slotBytes } from '../kernel/bench/inputs.ts';
@@ -117,9 +117,7 @@ async function tryOut(
   });
   const fault = (launch.resources.get(FAULT) as GPUBufferBinding | undefined)?.buffer;
   if (fault) {
-    const words = await submitAndRead(device, fault.size, (encoder, staging) =>
-      encoder.copyBufferToBuffer(fault, 0, staging, 0, fault.size),
-    );
+    const words = await readBuffer(device, fault);
     launch.checkFault(new Uint32Array(words));
   }
   return ms;

@@ -3,7 +3,7 @@ import { bindGroupsOf, type Dispatch, encodePass } from '../device/dispatch.ts';
 import { BufferUsage } from '../device/flags.ts';
 import { limitsOf } from '../device/limits.ts';
 import { checked, DeviceError } from '../device/scope.ts';
-import { submit, submitAndRead } from '../device/submit.ts';
+import { readBuffer, submit, submitAndRead } from '../device/submit.ts';
 import { ceilDiv, clamp, product } from '../layout/arithmetic.ts';
 import { GpuMemoryError, SourceError } from '../layout/errors.ts';
 import { formatDuration, formatNumber } from '../layout/units.ts';
@@ -155,9 +155,7 @@ export class Session implements Disposable {
   async #download(range: BoundBuffer): Promise<ArrayBuffer> {
     const size = sizeOf(range);
     if (size === 0) return new ArrayBuffer(0);
-    return submitAndRead(this.rig.device, size, (encoder, staging) =>
-      encoder.copyBufferToBuffer(range.buffer, range.offset ?? 0, staging, 0, size),
-    );
+    return readBuffer(this.rig.device, range.buffer, range.offset ?? 0, size);
   }
 
   async #reset({ fresh }: Pass): Promise<void> {

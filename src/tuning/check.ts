@@ -2,7 +2,7 @@
 import { Arena } from '../device/arena.ts';
 import { encodePass } from '../device/dispatch.ts';
 import { linearDispatch, linearEntry, program } from '../device/pipelines.ts';
-import { submitAndRead } from '../device/submit.ts';
+import { readBuffer, submitAndRead } from '../device/submit.ts';
 import { bindRun, describeRun, floatBits, HASH } from '../kernel/bench/scalar-runs.ts';
 import { ceilDiv, roundDown, sum } from '../layout/arithmetic.ts';
 import { isFloat, readValue } from '../layout/values.ts';
@@ -170,9 +170,7 @@ export async function firstDifference(
 
 async function scalarAt(device: GPUDevice, { buffer, format }: Output, run: ScalarRun, i: number): Promise<string> {
   const offset = placeInRun(run, i, 'bytes');
-  const bytes = await submitAndRead(device, 4, (encoder, staging) =>
-    encoder.copyBufferToBuffer(buffer, roundDown(offset, 4), staging, 0, 4),
-  );
+  const bytes = await readBuffer(device, buffer, roundDown(offset, 4), 4);
   if (/8(u|s)/.test(format ?? '')) return `(${new Uint8Array(bytes).join(', ')})`;
   const value = Number(readValue(run.type, new DataView(bytes), offset % 4));
   return String(isFloat(run.type) ? Number(value.toPrecision(run.type.size === 2 ? 4 : 8)) : value);

@@ -1,7 +1,7 @@
 import { Arena } from '../../device/arena.ts';
 import { bindGroupsOf, type Dispatch } from '../../device/dispatch.ts';
 import { BufferUsage, DATA_USAGE } from '../../device/flags.ts';
-import { submit, submitAndRead } from '../../device/submit.ts';
+import { readBuffer, submit } from '../../device/submit.ts';
 import { roundUp } from '../../layout/arithmetic.ts';
 import { sharedName } from '../../plan/passes.ts';
 import type { RunPlan } from '../../plan/plan.ts';
@@ -54,11 +54,7 @@ export class Inputs implements Disposable {
         }
       });
       const immediate = inputs.#rings.find(({ plan }) => plan.report.usage === 'immediate')?.pristine;
-      if (immediate) {
-        inputs.immediates = await submitAndRead(device, immediate.size, (encoder, staging) =>
-          encoder.copyBufferToBuffer(immediate, 0, staging, 0, immediate.size),
-        );
-      }
+      if (immediate) inputs.immediates = await readBuffer(device, immediate);
       return inputs;
     } catch (error) {
       inputs[Symbol.dispose]();
