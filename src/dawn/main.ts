@@ -5,9 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { create, globals } from 'webgpu';
 import { serveEngine } from '../engine/serve.ts';
 import type { Realm } from '../script/realm.ts';
-
-/** Left on, Dawn rounds timestamps to 65.5 µs, as a browser must. */
-const DEFAULT_OPTIONS = 'disable-dawn-features=timestamp_quantization';
+import { DAWN_OPTIONS } from './options.ts';
 
 /** A script in an endless loop never hears 'disconnect', so another thread waits for the parent's pipe to close. */
 const WATCHDOG = `
@@ -16,7 +14,7 @@ const WATCHDOG = `
     .resume();`;
 
 // The server holds this object for the life of the process. Dawn crashes if it is collected while a device lives.
-const gpu = create((process.env.GPUMEM_DAWN_OPTIONS ?? DEFAULT_OPTIONS).split(' ').filter(Boolean));
+const gpu = create(process.env.GPUMEM_DAWN_OPTIONS?.split(' ').filter(Boolean) ?? DAWN_OPTIONS);
 
 let watchdog: Worker | undefined;
 
