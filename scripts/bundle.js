@@ -23,7 +23,13 @@ export const bundles = {
   },
   cli: { ...program, entryPoints: { cli: 'src/cli/main.ts' } },
   dawn: { ...program, entryPoints: { dawn: 'src/dawn/main.ts' } },
-  library: { platform: 'browser', target: 'node20', format: 'esm', entryPoints: { index: 'src/index.ts' } },
+  library: {
+    platform: 'browser',
+    target: 'node20',
+    format: 'esm',
+    keepNames: true,
+    entryPoints: { index: 'src/index.ts' },
+  },
   webview: {
     ...browser,
     entryPoints: { 'webview/main': 'webview/main.ts', 'webview/worker': 'webview/worker.ts' },

@@ -1,6 +1,7 @@
 import { bytesOf } from '../device/box.ts';
 import { copyBox } from '../device/copy-box.ts';
 import { copyOnHost, download, upload } from '../device/transfer.ts';
+import { ArgumentError } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
 import { schedule } from '../memory/allocation.ts';
 import { DeviceMemory, onDevice, onHost } from '../memory/memory.ts';
@@ -24,6 +25,9 @@ export async function copy(
   source: Source<ElementType> | TextureOperand,
   count?: number,
 ): Promise<void> {
+  if (count !== undefined && (isTexture(destination) || isTexture(source))) {
+    throw new ArgumentError('a copy with a texture takes no count; pass { texture, origin, size }');
+  }
   if (isTexture(destination)) return copyTexture('to', destination, source as Source<ElementType>);
   if (isTexture(source)) return copyTexture('from', source, destination);
 

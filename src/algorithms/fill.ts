@@ -1,11 +1,14 @@
 import type { Patch } from '../device/accesses.ts';
 import { type Box, collapse, forEachOffset } from '../device/box.ts';
-import { fillBox } from '../device/fill-box.ts';
+import { fillBox, fillBoxFrom } from '../device/fill-box.ts';
 import type { HostPlacement } from '../device/transfer.ts';
 import type { ElementType, Value } from '../layout/types.ts';
-import { patchOf, schedule } from '../memory/allocation.ts';
+import { type Access, maskOf, patchOf, schedule } from '../memory/allocation.ts';
+import { DevicePtr } from '../memory/device-ptr.ts';
 import { DeviceMemory, onDevice, onHost } from '../memory/memory.ts';
 import { boxOf } from '../memory/pointer.ts';
+import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
+import { heldScalar } from './numbers.ts';
 import { type Destination, elementTypeOf, operand, requireUsable } from './operands.ts';
 
 /**
@@ -14,13 +17,23 @@ import { type Destination, elementTypeOf, operand, requireUsable } from './opera
  */
 export async function fill<T extends ElementType>(
   destination: Destination<T>,
-  value: Value<T>,
+  value: Value<T> | ScalarOrPointer<NoInfer<T>> | DevicePtr<NoInfer<T>, Access>,
   count?: number,
 ): Promise<void> {
   const memory = operand(destination, elementTypeOf([destination]), count);
   requireUsable(memory, 'read_write');
-  const patch = patchOf(memory.type, value);
+  const { type } = memory;
   const box = boxOf(memory);
+  const given: unknown = value;
+  const held = (given instanceof ScalarOrPointer || given instanceof DevicePtr) && heldScalar(given, type, 'fill');
+  const pointer = held && held.getPtr();
+  if (pointer instanceof DevicePtr && memory instanceof DeviceMemory) {
+    const { allocation, offset } = pointer.deref();
+    return schedule([memory.allocation, allocation], (commands) =>
+      fillBoxFrom(commands, box, onDevice(memory), { buffer: allocation.buffer, offset }, maskOf(type)),
+    );
+  }
+  const patch = patchOf(type, held ? held.valueOf() : (given as Value<T>));
   if (!(memory instanceof DeviceMemory)) return fillOnHost(box, onHost(memory), patch);
   return schedule([memory.allocation], (commands) => fillBox(commands, box, onDevice(memory), patch));
 }

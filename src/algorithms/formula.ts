@@ -8,7 +8,7 @@ import type { Numeric } from './expression/arithmetic.ts';
 import { type Expression, expression, type Parameter } from './expression/expression.ts';
 import type { DeviceFormula } from './kernels/formula.ts';
 import { arrayOf, type Call, type Column, type NumberArray, type NumberType, numericOf, placeOf } from './numbers.ts';
-import type { Destination, Source } from './operands.ts';
+import { type Destination, requireOperand, type Source } from './operands.ts';
 
 /** By the names that an expression knows them by. Memory gives an element at a time; the rest are scalars. */
 export type Inputs = Readonly<Record<string, Source<NumberType> | ScalarOrPointer<NumberType> | number>>;
@@ -28,7 +28,7 @@ export class Formula {
     text: string,
     inputs: Inputs,
     count?: number,
-    destination?: Destination<NumberType>,
+    ...written: [destination?: Destination<NumberType>]
   ) {
     if (!isPlainObject(inputs)) {
       throw new ArgumentError(
@@ -42,18 +42,23 @@ export class Formula {
         const cause = name === 'i' ? "that is the element's index" : 'a name is a letter, then letters, digits and _';
         throw new ArgumentError(`an input cannot be called ${JSON.stringify(name)}: ${cause}`);
       }
-      (typeof inputs[name] === 'number' || inputs[name] instanceof ScalarOrPointer ? scalars : arrays).push(name);
+      const isScalar = typeof inputs[name] === 'number' || inputs[name] instanceof ScalarOrPointer;
+      if (!isScalar) requireOperand(inputs[name], `the input ${name}, if it is no scalar,`);
+      (isScalar ? scalars : arrays).push(name);
     }
-    const sources = arrays.map((name) => inputs[name] as Source<NumberType>);
-    if (destination) sources.unshift(destination);
+    const sources = [...written, ...arrays.map((name) => inputs[name])] as Source<NumberType>[];
     if (sources.length === 0) throw new ArgumentError(`${call.algorithm} needs some memory among its inputs`);
-    [this.box, this.#arrays] = call.columns(sources, destination ? 1 : 0, count);
-    this.destination = destination && this.#arrays.shift();
+    [this.box, this.#arrays] = call.columns(sources, written.length, count);
+    this.destination = written.length > 0 ? this.#arrays.shift() : undefined;
 
     const parameters = arrays.map((name, i): Parameter => [name, this.#arrays[i]!.type]);
     for (const name of scalars) {
       const value = inputs[name] as Value;
       const type = typeof value === 'number' ? this.#first.type : numericOf(value.type, call.algorithm);
+      if (typeof value === 'number' && type !== 'f32' && !Number.isInteger(value)) {
+        const fix = `for a float, pass new ScalarOrPointer(f32, ${value})`;
+        throw new ArgumentError(`${name} is ${value}, but a number has the type of the first array, ${type}; ${fix}`);
+      }
       this.#scalars.push([value, type]);
       parameters.push([name, type]);
     }

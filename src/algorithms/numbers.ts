@@ -4,7 +4,8 @@ import type { Work } from '../device/commands.ts';
 import type { Word } from '../device/scalars.ts';
 import { copyOnHost, type HostPlacement, pack } from '../device/transfer.ts';
 import { ArgumentError } from '../layout/errors.ts';
-import { scalar, type ScalarType } from '../layout/types.ts';
+import { describeGiven } from '../layout/given.ts';
+import { type ElementType, scalar, type ScalarType } from '../layout/types.ts';
 import { checkScalar } from '../layout/values.ts';
 import { type Access, type DeviceAllocation, schedule } from '../memory/allocation.ts';
 import { DevicePtr } from '../memory/device-ptr.ts';
@@ -19,6 +20,19 @@ export type NumberType = ScalarType<Numeric>;
 
 /** A value that is given, or read through a pointer when the call's turn comes. */
 export type Scalar<T extends NumberType> = number | ScalarOrPointer<T> | DevicePtr<T, Access>;
+
+/** A scalar that is not a plain value. */
+export function heldScalar<T extends ElementType>(given: unknown, type: T, algorithm: string): ScalarOrPointer<T> {
+  if (!(given instanceof ScalarOrPointer || given instanceof DevicePtr)) {
+    const wanted = 'a number, a ScalarOrPointer or a DevicePtr';
+    throw new ArgumentError(`a scalar of ${algorithm} is ${wanted}, not ${describeGiven(given)}`);
+  }
+  requireSameType(type, given.type as ElementType);
+  if (given instanceof ScalarOrPointer) return given as ScalarOrPointer<T>;
+  // Unlike a null pointer in a ScalarOrPointer, a bare one has no scalar to fall back on.
+  given.deref();
+  return new ScalarOrPointer(type, given as DevicePtr<T>);
+}
 
 export function numericOf({ name }: { readonly name: string }, algorithm: string): Numeric {
   if (Object.hasOwn(ARRAYS, name)) return name as Numeric;
@@ -61,13 +75,7 @@ export class Call {
   /** A scalar for the host. */
   valueOf(given: Scalar<NumberType>, type: Numeric): number {
     if (typeof given === 'number') return NARROW[type](checkScalar(scalar(type), given) as number);
-    if (!(given instanceof ScalarOrPointer || given instanceof DevicePtr)) {
-      throw new ArgumentError(`a scalar of ${this.algorithm} is a number, a ScalarOrPointer or a DevicePtr`);
-    }
-    requireSameType(scalar(type), given.type);
-    // Unlike a null pointer in a ScalarOrPointer, a bare one has no scalar to fall back on.
-    if (given instanceof DevicePtr) given.deref();
-    return (given instanceof DevicePtr ? new ScalarOrPointer(given.type, given) : given).valueOf();
+    return heldScalar(given, scalar(type), this.algorithm).valueOf();
   }
 
   /** A scalar for a kernel. */

@@ -39,8 +39,16 @@ const ARRAY_SCALARS: Partial<Record<string, ScalarName>> = {
 const scalarOf = (array: HostArray): ScalarName | undefined =>
   ARRAY_SCALARS[(array as Uint8Array)?.[Symbol.toStringTag]];
 
+export function requireOperand(given: unknown, role = 'an operand'): void {
+  if (given instanceof DevicePtr || given instanceof Pointer) return;
+  if (ArrayBuffer.isView(given) || given instanceof ArrayBuffer) return;
+  const wanted = 'a DevicePtr, a HostMemory, a DeviceMemory or a typed array';
+  throw new ArgumentError(`${role} must be ${wanted}, not ${describeGiven(given)}`);
+}
+
 /** The element type that some operands share. Raw bytes alone are u8. */
 export function elementTypeOf(sources: readonly Source<ElementType>[]): ElementType {
+  for (const source of sources) requireOperand(source);
   const typed = sources.find((source) => source instanceof DevicePtr || source instanceof Pointer);
   return typed?.type ?? scalar((sources as HostArray[]).map(scalarOf).find(Boolean) ?? 'u8');
 }
@@ -57,10 +65,6 @@ export function operand(source: Source<ElementType>, type: ElementType, count?: 
     if (count === undefined || count === source.size) return source as Operand;
     if (source.layout.dim === 1) return source.region([0], [count]) as Operand;
     throw new ArgumentError(`cannot take ${count} elements of shape [${source.shape.join(', ')}]; use a region`);
-  }
-  if (!ArrayBuffer.isView(source) && !(source instanceof ArrayBuffer)) {
-    const wanted = 'a DevicePtr, a HostMemory, a DeviceMemory or a typed array';
-    throw new ArgumentError(`an operand must be ${wanted}, not ${describeGiven(source)}`);
   }
   const held = scalarOf(source);
   if (held && [...leavesOf(type)].some((leaf) => leaf.type.name !== held)) {

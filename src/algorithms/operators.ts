@@ -1,4 +1,5 @@
 import { ArgumentError } from '../layout/errors.ts';
+import { requireOptions } from '../layout/given.ts';
 import type { Numeric } from './expression/arithmetic.ts';
 import { type Expression, expression, type Parameter } from './expression/expression.ts';
 
@@ -32,6 +33,7 @@ export function monoidOf(operator: Operator, type: Numeric): Monoid {
   if (typeof operator?.identity !== 'number') {
     throw new ArgumentError("an operator is 'sum', 'min', 'max' or { expression, identity }");
   }
+  requireOptions('an operator', operator, ['expression', 'identity']);
   const own = of(operator.expression);
   const values = new Float64Array(2);
   const combine = (a: number, b: number): number => {

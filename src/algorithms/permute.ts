@@ -1,8 +1,9 @@
-import { bytesOf, isPacked } from '../device/box.ts';
+import { type BufferPlacement, bytesOf, isPacked } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
-import { apart, asRun, snapshot } from '../device/copy-box.ts';
+import { apart, asRun, collide, snapshot } from '../device/copy-box.ts';
 import { ArgumentError, OutOfBoundsError } from '../layout/errors.ts';
 import type { ScalarType } from '../layout/types.ts';
+import { fault } from '../memory/errors.ts';
 import { requireSameType } from '../memory/refs.ts';
 import { type Direction, permute } from './kernels/permute.ts';
 import { arrayOf, Call, type Column, type NumberType, placeOf, store } from './numbers.ts';
@@ -69,23 +70,28 @@ async function move(
     }
     store(toBox, to, results);
   } else {
-    const places = walked.map(placeOf);
-    const at = placeOf(table);
+    const [along, places, at] = [placeOf(elements), placeOf(indices), placeOf(table)];
     await call.run((commands: Commands) => {
       if (length === 0) return;
       const report = commands.exchange([NONE], ([first]) => (stray = first!));
-      if (gathers) {
-        const readable = isPacked(whole, at) && at.buffer !== places[0]!.buffer;
-        const run = readable ? at : snapshot(commands, whole, at);
-        return permute(commands, direction, box, apart(commands, box, places), run, length, report);
+      if (!gathers) {
+        return asRun(commands, whole, at, { keep: true }, (run) => {
+          const inputs = apart(commands, [whole, run], [box, along], [box, places]);
+          permute(commands, direction, box, inputs, run, length, report);
+        });
       }
-      asRun(commands, whole, at, { keep: true }, (run) => {
-        const inputs = places.map((place) => (place.buffer === run.buffer ? snapshot(commands, box, place) : place));
-        permute(commands, direction, box, inputs, run, length, report);
-      });
+      const run = isPacked(whole, at) ? at : snapshot(commands, whole, at);
+      const into = (target: BufferPlacement): void => {
+        const [, readable] = apart(commands, [box, target], [whole, run], [box, places]);
+        permute(commands, direction, box, [target, readable], run, length, report);
+      };
+      // The results go by way of scratch memory, since the table may be far larger.
+      if (!collide(commands.device, [box, along], [whole, run])) into(along);
+      else asRun(commands, box, along, { keep: true, usable: false }, into);
     });
   }
   if (stray === NONE) return;
-  const cause = `indices[${stray}] of ${direction} is out of bounds for the ${length} elements of "${table.memory.allocation.name}"`;
-  throw Object.assign(new OutOfBoundsError(cause), { allocation: table.memory.allocation.name });
+  const { allocation, offset } = table.memory;
+  const cause = `indices[${stray}] of ${direction} is out of bounds for the ${length} elements that start here`;
+  throw fault(OutOfBoundsError, cause, allocation, offset);
 }

@@ -5,6 +5,7 @@ import { uniformOf } from '../device/scalars.ts';
 import type { Address } from '../device/windows.ts';
 import { ArgumentError } from '../layout/errors.ts';
 import { requireOptions } from '../layout/given.ts';
+import { Pointer } from '../memory/pointer.ts';
 import { bitcast, NARROW } from './expression/arithmetic.ts';
 import { Formula, type Inputs } from './formula.ts';
 import { reduceBox } from './kernels/reduce.ts';
@@ -44,6 +45,14 @@ export function transformReduce(
   return fold(new Call('transformReduce'), text, inputs, options);
 }
 
+const firstOf = (memory: Destination<NumberType>): Destination<NumberType> =>
+  memory instanceof Pointer && memory.size > 1
+    ? memory.region(
+        memory.shape.map(() => 0),
+        memory.shape.map(() => 1),
+      )
+    : memory;
+
 async function fold(call: Call, text: string, inputs: Inputs, options: Partial<ReduceInto>): Promise<number | void> {
   requireOptions(call.algorithm, options, [...FOLD_OPTIONS, 'into']);
   const formula = new Formula(call, text, inputs, options.count);
@@ -51,7 +60,7 @@ async function fold(call: Call, text: string, inputs: Inputs, options: Partial<R
   const { type } = formula.expression;
   const { expression: operator, identity, combine } = monoidOf(options.operator ?? 'sum', type);
   const { initial = identity, into } = options;
-  const [cell, [target]] = into ? call.columns([into], 1, 1) : [box, []];
+  const [cell, [target]] = into ? call.columns([firstOf(into)], 1, 1) : [box, []];
   if (target && target.type !== type) {
     throw new ArgumentError(`the result is ${type}, and cannot go into ${target.type}`);
   }

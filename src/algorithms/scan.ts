@@ -1,6 +1,6 @@
 import { bytesOf, isPacked } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
-import { asRun, snapshot } from '../device/copy-box.ts';
+import { asRun, collide, snapshot } from '../device/copy-box.ts';
 import { requireOptions } from '../layout/given.ts';
 import { requireSameType } from '../memory/refs.ts';
 import type { ScanKind } from './kernels/scan-source.ts';
@@ -61,7 +61,8 @@ async function scan(
   const [target, origin] = [placeOf(to), placeOf(from)];
   const work = (commands: Commands): void =>
     asRun(commands, box, target, { keep: false, usable: hasRoomForVectors(target, count) }, (run) => {
-      const readable = isPacked(box, origin) && (origin.buffer !== run.buffer || origin.offset === run.offset);
+      const inPlace = origin.buffer === run.buffer && origin.offset === run.offset;
+      const readable = isPacked(box, origin) && (inPlace || !collide(commands.device, [box, origin], [box, run]));
       scanWords(commands, kind, run, readable ? origin : snapshot(commands, box, origin), count, fold);
     });
   return call.run(work, [operator]);

@@ -1,6 +1,6 @@
 import { type Box, bytesOf, collapse, forEachOffset, type Placement, spanOf } from '../device/box.ts';
 import type { Commands } from '../device/commands.ts';
-import { asRun } from '../device/copy-box.ts';
+import { asRun, collide } from '../device/copy-box.ts';
 import { ArgumentError } from '../layout/errors.ts';
 import { requireOptions } from '../layout/given.ts';
 import type { Numeric } from './expression/arithmetic.ts';
@@ -40,7 +40,8 @@ export async function sort(keys: Destination<NumberType>, options: SortOptions =
     asRun(commands, box, placeOf(first), { keep: true }, (run) => {
       if (!second) return sortWords(commands, [run], length, { type: first.type, descending });
       const place = placeOf(second);
-      asRun(commands, box, place, { keep: true, usable: place.buffer !== run.buffer }, (along) =>
+      const usable = !collide(commands.device, [box, place], [box, run]);
+      asRun(commands, box, place, { keep: true, usable }, (along) =>
         sortWords(commands, [run, along], length, { type: first.type, descending }),
       );
     });

@@ -1,11 +1,10 @@
 import { bytesOf } from '../device/box.ts';
 import { requireOptions } from '../layout/given.ts';
-import { DevicePtr } from '../memory/device-ptr.ts';
+import type { ElementType } from '../layout/types.ts';
 import { requireSameType } from '../memory/refs.ts';
-import { ScalarOrPointer } from '../memory/scalar-or-pointer.ts';
 import { Formula, type Inputs } from './formula.ts';
 import { transformBox } from './kernels/transform.ts';
-import { arrayOf, Call, type NumberType, numericOf, placeOf, type Scalar, store } from './numbers.ts';
+import { arrayOf, Call, heldScalar, type NumberType, numericOf, placeOf, type Scalar, store } from './numbers.ts';
 import { type Destination, elementTypeOf, type Source } from './operands.ts';
 
 /**
@@ -30,8 +29,10 @@ export async function axpy<T extends NumberType>(
   y: Destination<T>,
   count?: number,
 ): Promise<void> {
-  requireSameType(elementTypeOf([y]), elementTypeOf([x]));
-  return assign(new Call('axpy'), y, 'a * x + y', { x, y, a: asInput(a) }, count);
+  const call = new Call('axpy');
+  const type = elementTypeOf([y]);
+  requireSameType(type, elementTypeOf([x]));
+  return assign(call, y, 'a * x + y', { x, y, a: asInput(call, a, type) }, count);
 }
 
 export interface SequenceOptions<T extends NumberType> {
@@ -49,13 +50,16 @@ export async function sequence<T extends NumberType>(
 ): Promise<void> {
   requireOptions('sequence', options, ['start', 'step', 'count']);
   const { start = 0, step = 1, count } = options;
-  const text = `start + ${numericOf(elementTypeOf([destination]), 'sequence')}(i) * step`;
-  return assign(new Call('sequence'), destination, text, { start: asInput(start), step: asInput(step) }, count);
+  const call = new Call('sequence');
+  const type = elementTypeOf([destination]);
+  const inputs = { start: asInput(call, start, type), step: asInput(call, step, type) };
+  return assign(call, destination, `start + ${type.name}(i) * step`, inputs, count);
 }
 
-/** Among inputs, a bare pointer would be an array. */
-function asInput(scalar: Scalar<NumberType>): Inputs[string] {
-  return scalar instanceof DevicePtr ? new ScalarOrPointer(scalar.deref().type, scalar) : scalar;
+/** Among inputs, a bare pointer would be an array, and a scalar could have any type. */
+function asInput(call: Call, given: Scalar<NumberType>, type: ElementType): Inputs[string] {
+  if (typeof given === 'number') return call.valueOf(given, numericOf(type, call.algorithm));
+  return heldScalar(given, type as NumberType, call.algorithm);
 }
 
 function assign(

@@ -1,5 +1,5 @@
 import { bytesOf } from '../device/box.ts';
-import { snapshot } from '../device/copy-box.ts';
+import { apart } from '../device/copy-box.ts';
 import { copyOnHost } from '../device/transfer.ts';
 import { ArgumentError } from '../layout/errors.ts';
 import type { ElementType } from '../layout/types.ts';
@@ -49,6 +49,6 @@ export async function transpose<T extends ElementType>(
     { ...onDevice(from), pitches: reading },
   ];
   return schedule([to.allocation, from.allocation], (commands) =>
-    transposeBox(commands, box, target, origin.buffer === target.buffer ? snapshot(commands, box, origin) : origin),
+    transposeBox(commands, box, target, ...apart(commands, [box, target], [box, origin])),
   );
 }

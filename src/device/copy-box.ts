@@ -80,23 +80,32 @@ function plan(unit: Unit, piece: Piece): Step {
 
 /** Copies a box between any two placements, and writes no other byte. They may overlap, as with memmove. */
 export function copyBox(commands: Commands, box: Box, destination: BufferPlacement, source: BufferPlacement): void {
-  walk(commands, box, apart(commands, box, [destination, source]), 1, plan);
+  walk(commands, box, [destination, ...apart(commands, [box, destination], [box, source])], 1, plan);
+}
+
+type Placed = readonly [Box, BufferPlacement];
+
+/** Whether the bindings of two boxes would share bytes. */
+export function collide(device: GPUDevice, a: Placed, b: Placed): boolean {
+  const bindingOf = ([box, place]: Placed): Window => windowOf(device, place, spanOf(box, place));
+  return a[1].buffer === b[1].buffer && overlap(bindingOf(a), bindingOf(b));
 }
 
 /**
- * Placements that one kernel can bind together, of which it writes the first. WebGPU lets a buffer that is written be
- * bound again only over other bytes, so a source that comes too close is replaced with a copy.
+ * Where a kernel that writes one box can read some others. WebGPU lets a buffer that is written be bound again only
+ * as writable and over other bytes, so a source that comes too close is replaced with a copy.
  */
-export function apart(commands: Commands, box: Box, places: readonly BufferPlacement[]): BufferPlacement[] {
-  const { buffer } = places[0]!;
-  const taken: Window[] = [];
-  return places.map((place) => {
-    if (place.buffer !== buffer) return place;
-    const window = windowOf(commands.device, place, spanOf(box, place));
-    if (taken.some((other) => overlap(window, other))) return snapshot(commands, box, place);
-    taken.push(window);
-    return place;
-  });
+export function apart<Sources extends Placed[]>(
+  commands: Commands,
+  written: Placed,
+  ...sources: Sources
+): { [K in keyof Sources]: BufferPlacement } {
+  const taken = [written];
+  return sources.map((source) => {
+    if (taken.some((other) => collide(commands.device, source, other))) return snapshot(commands, ...source);
+    if (source[1].buffer === written[1].buffer) taken.push(source);
+    return source[1];
+  }) as { [K in keyof Sources]: BufferPlacement };
 }
 
 /** Lets `work` write a box as one packed run: where it is if `usable`, and else in scratch memory. */

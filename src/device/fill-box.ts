@@ -1,9 +1,11 @@
 import type { Patch } from './accesses.ts';
 import type { Box, BufferPlacement } from './box.ts';
 import type { Commands } from './commands.ts';
+import { copyBox, snapshot } from './copy-box.ts';
 import { VECTOR_BYTES } from './copy-contiguous.ts';
 import { PARTIAL_WORDS, type Unit, unitType, type Walker } from './walk-source.ts';
 import { walk } from './walk.ts';
+import type { Address } from './windows.ts';
 
 /** For a pattern that repeats within a unit and has no holes. */
 const repeating = (unit: Unit): Walker => ({
@@ -53,4 +55,27 @@ export function fillBox(commands: Commands, box: Box, destination: BufferPlaceme
     const table = Array.from(bytes).flatMap((_, start) => [wordAt(bytes, start), wordAt(mask, start)]);
     return { walker: tabulated(), extra: [grain, 0, 0, 0], bindings: [commands.constants(table)] };
   });
+}
+
+/** As `fillBox`, with the bytes of an element on the device, which may be one of those that are filled. */
+export function fillBoxFrom(
+  commands: Commands,
+  box: Box,
+  destination: BufferPlacement,
+  element: Address,
+  mask: Uint8Array,
+): void {
+  const { buffer } = snapshot(
+    commands,
+    { shape: [], elementBytes: mask.lastIndexOf(0xff) + 1 },
+    { ...element, pitches: [] },
+  );
+  const pitches = box.shape.map(() => 0);
+  // One copy for each run of bytes between the element's padding.
+  for (let start = mask.indexOf(0xff); start >= 0;) {
+    const end = mask.includes(0, start) ? mask.indexOf(0, start) : mask.length;
+    const target = { ...destination, offset: destination.offset + start };
+    copyBox(commands, { ...box, elementBytes: end - start }, target, { buffer, offset: start, pitches });
+    start = mask.indexOf(0xff, end);
+  }
 }

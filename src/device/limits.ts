@@ -10,6 +10,8 @@ export interface Limits {
   readonly bindingBytes: number;
   readonly bufferBytes: number;
   readonly workgroupsPerAxis: number;
+  /** In a workgroup of one dimension. */
+  readonly threads: number;
   readonly workgroupBytes: number;
   readonly storageBindings: number;
   /** The sizes that a subgroup may have. Both are 1 where there are none. */
@@ -29,6 +31,7 @@ export const limitsOf = perDevice(({ limits, features, adapterInfo }): Limits =>
     bindingBytes: roundDown(Math.min(limits.maxStorageBufferBindingSize, MAX_BINDING_BYTES), alignment),
     bufferBytes: limits.maxBufferSize,
     workgroupsPerAxis: limits.maxComputeWorkgroupsPerDimension,
+    threads: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
     workgroupBytes: limits.maxComputeWorkgroupStorageSize,
     storageBindings: limits.maxStorageBuffersPerShaderStage,
     subgroups: features.has('subgroups') ? { min, max } : { min: 1, max: 1 },

@@ -34,6 +34,9 @@ export const forgetPrograms = (device: GPUDevice): void => programs(device).clea
 export const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
   Array.from({ length: count }, (_, i) => line(i)).join(separator);
 
+/** Every binding of a buffer that a kernel writes must be writable, also one that it only reads. */
+export const accessOf = (isWritten: boolean): string => (isWritten ? 'read_write' : 'read');
+
 /** The head of an entry point for `linearDispatch`. It numbers its workgroups in `group` and their threads in `lane`. */
 export const linearEntry = (threads: number): string => /* wgsl */ `
 @compute @workgroup_size(${threads})

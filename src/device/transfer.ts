@@ -50,7 +50,7 @@ export function upload(commands: Commands, box: Box, destination: BufferPlacemen
   for (let done = 0; done < size; done += UPLOAD_BYTES) {
     if (done > 0) queue.submit([]);
     const part = Math.min(UPLOAD_BYTES, size - done);
-    queue.writeBuffer(target.buffer, target.offset + done, bytes.buffer, bytes.byteOffset + offset + done, part);
+    queue.writeBuffer(target.buffer, target.offset + done, bytes, offset + done, part);
   }
   if (!direct) copyBox(commands, box, destination, target);
 }

@@ -1,12 +1,18 @@
 // How each kernel shares out its work, as measured on an H200.
 import { MiB } from '../layout/arithmetic.ts';
+import { limitsOf } from './limits.ts';
 import type { Unit } from './walk-source.ts';
 
 export interface Tuning {
-  /** In a workgroup. WebGPU promises 256. */
+  /** In a workgroup. */
   readonly threads: number;
   /** Loads that each thread has in flight before it stores. */
   readonly items: number;
+}
+
+/** WebGPU promises workgroups of 256 threads, but in its compatibility mode only 128. */
+export function fitted<T extends Pick<Tuning, 'threads'>>(device: GPUDevice, tuning: T): T {
+  return tuning.threads <= limitsOf(device).threads ? tuning : { ...tuning, threads: 128 };
 }
 
 /** By the bytes of one access. A thread needs about 16 bytes in flight to keep the memory busy. */

@@ -1,4 +1,4 @@
-import { linearEntry, times } from './pipelines.ts';
+import { accessOf, linearEntry, times } from './pipelines.ts';
 import type { Tuning } from './tuning.ts';
 
 /**
@@ -13,8 +13,6 @@ export interface Walker {
   readonly name: string;
   /** The bytes of an array element of each operand. At 1, a slot is a word of the first operand that a row touches. */
   readonly unit: Unit;
-  /** The first operand is written, unless this is set. */
-  readonly onlyReads?: boolean;
   /** A slot is a vector of the first operand, whatever the unit, and the slots of a row fill out its last sector. */
   readonly inSectors?: boolean;
   readonly tuning?: Tuning;
@@ -67,7 +65,7 @@ export function walkSource(
   const { operands, code, frame } = source();
   const names = operands.map(([name]) => name);
   const binding = (i: number): string =>
-    `@group(0) @binding(${i}) var<storage, ${writable[i] ? 'read_write' : 'read'}> ${names[i]}: array<${operands[i]![1]}>;`;
+    `@group(0) @binding(${i}) var<storage, ${accessOf(writable[i]!)}> ${names[i]}: array<${operands[i]![1]}>;`;
   const rowStart = (name: string): string =>
     `params.${name}_0${times(rank, (axis) => ` + c${axis + 1} * params.${name}_${axis + 1}`, '')}`;
   const divide = (axis: number): string =>

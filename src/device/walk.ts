@@ -3,7 +3,7 @@ import { type Box, type BufferPlacement, bytesOf, collapse, spanOf } from './box
 import type { Commands, Window } from './commands.ts';
 import { VECTOR_BYTES } from './copy-contiguous.ts';
 import { program } from './pipelines.ts';
-import { LINE_BYTES, PEEL_BYTES, SECTOR_BYTES, type Tuning, tuningFor } from './tuning.ts';
+import { fitted, LINE_BYTES, PEEL_BYTES, SECTOR_BYTES, type Tuning, tuningFor } from './tuning.ts';
 import { type Unit, type Walker, walkSource } from './walk-source.ts';
 import { reachOf, windowOf } from './windows.ts';
 
@@ -12,6 +12,8 @@ export interface Step {
   /** The four words of `params.extra`. */
   readonly extra?: readonly number[];
   readonly bindings?: readonly Window[];
+  /** The buffer that the kernel writes, if not the first operand's. */
+  readonly written?: GPUBuffer;
 }
 
 type Slots = Pick<Walker, 'unit' | 'inSectors'>;
@@ -104,12 +106,13 @@ export const workgroupsOf = (piece: Piece, slots: Slots, { threads, items }: Tun
 export function walkPiece(
   commands: Commands,
   piece: Piece,
-  { walker, extra = [0, 0, 0, 0], bindings = [] }: Step,
+  { walker, extra = [0, 0, 0, 0], bindings = [], written = piece.places[0]!.buffer }: Step,
 ): void {
   const { device } = commands;
   const { box, places } = piece;
   const rank = box.shape.length;
-  const { unit, tuning = tuningFor(unit, box.elementBytes) } = walker;
+  const { unit } = walker;
+  const tuning = fitted(device, walker.tuning ?? tuningFor(unit, box.elementBytes));
 
   const extents = [slotsOf(box, walker), ...box.shape.toReversed()];
   const steps = extents.map((extent, axis) => {
@@ -131,8 +134,7 @@ export function walkPiece(
     return window;
   });
 
-  // Every binding of a buffer that is written must be writable.
-  const writable = places.map(({ buffer }) => !walker.onlyReads && buffer === places[0]!.buffer);
+  const writable = places.map(({ buffer }) => buffer === written);
   const name = `${walker.name}, unit ${unit}, rank ${rank}, ${tuning.threads} × ${tuning.items}, writable ${writable.join()}`;
   const kernel = program(device, name, () => walkSource(walker, rank, tuning, writable));
   commands.run(kernel, [...windows, commands.constants(words), ...bindings], workgroupsOf(piece, walker, tuning));

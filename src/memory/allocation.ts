@@ -197,14 +197,19 @@ export function schedule(allocations: readonly DeviceAllocation[], work: Work, s
 
 const masks = new WeakMap<ElementType, Uint8Array>();
 
-/** One stride of bytes that sets the scalars of an element, and leaves the padding among them alone. */
+/** One stride of bytes: 0xff in the scalars of an element, and 0 in the padding among them. */
+export function maskOf(type: ElementType): Uint8Array {
+  let mask = masks.get(type);
+  if (!mask) {
+    masks.set(type, (mask = new Uint8Array(strideOf(type))));
+    for (const leaf of leavesOf(type)) mask.fill(0xff, leaf.offset, leaf.offset + leaf.type.size);
+  }
+  return mask;
+}
+
+/** Sets the scalars of an element, and leaves its padding alone. */
 export function patchOf<T extends ElementType>(type: T, value: Value<T>): Patch {
   const bytes = new Uint8Array(strideOf(type));
   writeValue(type, new DataView(bytes.buffer), 0, value);
-  let mask = masks.get(type);
-  if (!mask) {
-    masks.set(type, (mask = new Uint8Array(bytes.length)));
-    for (const leaf of leavesOf(type)) mask.fill(0xff, leaf.offset, leaf.offset + leaf.type.size);
-  }
-  return { bytes, mask };
+  return { bytes, mask: maskOf(type) };
 }

@@ -1,5 +1,5 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { LOOK_BACK } from '../../src/device/tuning.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LOOK_BACK, SORT } from '../../src/device/tuning.ts';
 import * as gm from '../../src/index.ts';
 import { gpu, testDevice } from '../support/device.ts';
 import { noise } from '../support/layouts.ts';
@@ -165,20 +165,89 @@ test('the host computes each operation as the device does', async () => {
   }
 });
 
-describe('past the limits of one dispatch', () => {
+test('ranges of one allocation that lie apart need no copy of either', async () => {
+  const device = await gm.requestFullDevice(gpu);
+  const count = 96 * 96;
+  const keys = words(count, 1);
+  using arena = gm.deviceMalloc(device, u32, 2 ** 18);
+  const [a, b, c] = [0, 1, 2].map((k) => new gm.DeviceMemory(arena.add(k * (count + 101)), u32, [96, 96]));
+  await gm.copy(a, keys);
+  const created = vi.spyOn(device, 'createBuffer');
+  const indices = new gm.DeviceMemory(c.data(), u32, [count]);
+  await Promise.all([
+    gm.transpose(b, a),
+    gm.transform(indices, 'i % 96 * 96 + i / 96'),
+    gm.gather(a, b, indices),
+    gm.scatter(b, a, indices),
+    gm.inclusiveScan(a, b),
+    // This table takes in the result, and is far larger.
+    gm.gather(c.data(), arena, c.data(), 2),
+  ]);
+  expect(Math.max(...created.mock.calls.map(([{ size }]) => size))).toBeLessThan(4 * count);
+  let total = 0;
+  const sums = keys.map((_, i) => (total += keys[(i % 96) * 96 + Math.floor(i / 96)]) % 2 ** 32);
+  expect(mismatches(await download(a.data(), count), sums)).toEqual([]);
+  expect([...(await download(c.data(), 3))]).toEqual([sums[0], sums[96], 192]);
+  device.destroy();
+});
+
+test('fill reads a pointer when its turn comes, and leaves padding alone', async () => {
+  const type = gm.struct('Padded', { tag: gm.u8, weight: f32, kind: gm.u16 });
+  using bytes = await upload(plain, gm.u8, new Uint8Array(48).fill(9));
+  const elements = bytes.cast(type);
+  await Promise.all([elements.at(1).write({ tag: 1, weight: 2, kind: 3 }), gm.fill(elements, elements.add(1), 3)]);
+  const filled = [1, 9, 9, 9, 0, 0, 0, 64, 3, 0, 9, 9];
+  expect(await new gm.DeviceMemory(bytes, gm.u8, [48]).toArray()).toEqual([
+    ...filled,
+    ...filled,
+    ...filled,
+    ...Array(12).fill(9),
+  ]);
+
+  using x = await upload(plain, f32, Float32Array.of(1, 2, 3, 4, 5, 6));
+  const column = new gm.DeviceMemory(x, f32, [3, 2]).region([1, 0], [2, 1]);
+  await Promise.all([
+    gm.fill(column, new gm.ScalarOrPointer(f32, x.add(5))),
+    gm.fill(x, new gm.ScalarOrPointer(f32, 7), 1),
+  ]);
+  await gm.reduce(x, { into: column });
+  expect([...(await download(x))]).toEqual([7, 2, 31, 4, 6, 6]);
+});
+
+test('part of an array is uploaded, also from shared memory', async () => {
+  const all = new Uint32Array(new (globalThis.SharedArrayBuffer ?? ArrayBuffer)(20)).fill(1);
+  all.set([2, 3, 4], 1);
+  using x = await upload(plain, u32, all.subarray(1, 4));
+  expect([...(await download(x))]).toEqual([2, 3, 4]);
+});
+
+describe('at the limits of a device', () => {
   /** A real device that owns up to less than it has, so that small arrays meet the limits. */
   async function narrowed() {
     const limits = { maxStorageBufferBindingSize: 40 * 1024, maxComputeWorkgroupsPerDimension: 3 };
     const device = await gm.requestFullDevice(gpu);
+    const bind = device.createBindGroup.bind(device);
+    device.createBindGroup = (descriptor) => {
+      for (const { resource } of descriptor.entries) expect(resource.size).toBeLessThanOrEqual(40 * 1024);
+      return bind(descriptor);
+    };
+    const tuned = { ...SORT };
+    Object.assign(SORT, { blocks: 16 });
+    onTestFinished(() => void Object.assign(SORT, tuned));
     for (const name in device.limits) limits[name] ??= device.limits[name];
     // As on Intel and AMD, the size of a subgroup is then known only inside a kernel.
     const adapterInfo = { subgroupMinSize: device.adapterInfo.subgroupMinSize, subgroupMaxSize: 64 };
     return Object.defineProperties(device, { limits: { value: limits }, adapterInfo: { value: adapterInfo } });
   }
 
-  test('every algorithm works through several bindings and rows of workgroups', async () => {
-    const device = await narrowed();
-    const [rows, columns] = [157, 171];
+  const compatible = async () => (await gpu.requestAdapter({ featureLevel: 'compatibility' })).requestDevice();
+
+  test.each([
+    ['through several bindings and rows of workgroups', narrowed],
+    ['in compatibility mode, with its smaller workgroups', compatible],
+  ])('every algorithm works %s', async (_, open) => {
+    const device = await open();
+    const [rows, columns] = [211, 223];
     const count = rows * columns;
     const keys = words(count, 5);
     using whole = await upload(device, u32, Uint32Array.of(0, ...keys));

@@ -37,7 +37,11 @@ export type Overloads = Partial<Record<Scalar, Apply>>;
 const floats = (f32: Apply): Overloads => ({ f32 });
 const integers = (apply: Apply): Overloads => ({ i32: apply, u32: apply });
 const numbers = (apply: Apply): Overloads => ({ f32: apply, ...integers(apply) });
-const ones = (value: number): number => (value >>> 0).toString(2).replaceAll('0', '').length;
+/** Masks of every other bit, pair of bits, nibble, byte and half. */
+const ALTERNATE = [0x55555555, 0x33333333, 0x0f0f0f0f, 0x00ff00ff, 0x0000ffff];
+const ones = (value: number): number => ALTERNATE.reduce((a, mask, k) => (a & mask) + ((a >>> (1 << k)) & mask), value);
+const reversed = (value: number): number =>
+  ALTERNATE.reduce((a, mask, k) => ((a & mask) << (1 << k)) | ((a >>> (1 << k)) & mask), value);
 const leading = (value: number): number => 31 - Math.clz32(value);
 const and: Apply = (a, b) => a & b;
 const or: Apply = (a, b) => a | b;
@@ -113,5 +117,5 @@ export const FUNCTIONS: Record<string, Overloads> = {
   countTrailingZeros: integers((a) => (a === 0 ? 32 : leading(a & -a))),
   firstLeadingBit: { i32: (a) => leading(a < 0 ? ~a : a), u32: leading },
   firstTrailingBit: integers((a) => leading(a & -a)),
-  reverseBits: integers((a) => parseInt([...(a >>> 0).toString(2).padStart(32, '0')].reverse().join(''), 2)),
+  reverseBits: integers(reversed),
 };

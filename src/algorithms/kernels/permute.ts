@@ -1,6 +1,6 @@
 import type { Box, BufferPlacement } from '../../device/box.ts';
 import type { Commands, Window } from '../../device/commands.ts';
-import { times } from '../../device/pipelines.ts';
+import { accessOf, times } from '../../device/pipelines.ts';
 import { type Unit, unitType, type Walker } from '../../device/walk-source.ts';
 import { walk } from '../../device/walk.ts';
 import { type Address, chunksOf } from '../../device/windows.ts';
@@ -8,10 +8,9 @@ import { type Address, chunksOf } from '../../device/windows.ts';
 export type Direction = 'gather' | 'scatter';
 
 /** Walks the indices and the elements beside them. `params.extra` has a chunk of the table, and the whole one's length. */
-const walker = (direction: Direction, unit: Unit): Walker => ({
-  name: direction,
+const walker = (direction: Direction, unit: Unit, tableAccess: string): Walker => ({
+  name: `${direction} with a table to ${tableAccess}`,
   unit,
-  onlyReads: direction === 'scatter',
   source() {
     const type = unitType(unit);
     const lane = (vector: string, k: number): string => (unit > 4 ? `${vector}[${k}]` : vector);
@@ -25,7 +24,7 @@ const walker = (direction: Direction, unit: Unit): Walker => ({
   if (all(isHere)) { *element = found; } else if (any(isHere)) { *element = select(*element, found, isHere); }`;
     const scatter = times(unit / 4, (k) => `if (${inChunk(k)}) { ${entry(k)} = ${lane('value.elements', k)}; }`);
     const code = /* wgsl */ `
-@group(0) @binding(3) var<storage, ${gathers ? 'read' : 'read_write'}> table: array<u32>;
+@group(0) @binding(3) var<storage, ${tableAccess}> table: array<u32>;
 // The first position whose index is out of bounds.
 @group(0) @binding(4) var<storage, read_write> stray: atomic<u32>;
 struct Value { indices: ${type}, elements: ${type} }
@@ -47,7 +46,7 @@ fn put(at: At, value: Value) {
   },
 });
 
-/** Moves words between the elements of a box and a packed table, which is in a buffer of its own if either is written. */
+/** Moves words between the elements of a box and a packed table. What is read lies `apart` from what is written. */
 export function permute(
   commands: Commands,
   direction: Direction,
@@ -57,9 +56,11 @@ export function permute(
   length: number,
   stray: Window,
 ): void {
+  const written = direction === 'gather' ? places[0]!.buffer : table.buffer;
+  const tableAccess = accessOf(table.buffer === written);
   // An index can lead anywhere, so past one binding the indices are walked once for each chunk.
   for (const { skip, first, count, window } of chunksOf(commands.device, table, length)) {
-    const step = { extra: [skip, first, count, length], bindings: [window, stray] };
-    walk(commands, box, places, 4, (unit) => ({ ...step, walker: walker(direction, unit) }));
+    const step = { extra: [skip, first, count, length], bindings: [window, stray], written };
+    walk(commands, box, places, 4, (unit) => ({ ...step, walker: walker(direction, unit, tableAccess) }));
   }
 }

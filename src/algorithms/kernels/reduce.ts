@@ -3,18 +3,19 @@ import type { Commands } from '../../device/commands.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { times } from '../../device/pipelines.ts';
 import { uniformOf } from '../../device/scalars.ts';
-import { REDUCE } from '../../device/tuning.ts';
+import { fitted, REDUCE } from '../../device/tuning.ts';
 import { type Unit, unitType, type Walker } from '../../device/walk-source.ts';
 import { piecesOf, unitOf, walkPiece, workgroupsOf } from '../../device/walk.ts';
 import { type Address, windowOf } from '../../device/windows.ts';
 import { sum } from '../../layout/arithmetic.ts';
 import { expression } from '../expression/expression.ts';
 import { type DeviceFormula, formulaName, formulaSource, scalarMembers } from './formula.ts';
-import { type DeviceFold, teamEntry, teamSource, type Widths } from './teams.ts';
+import { type DeviceFold, teamEntry, teamSource } from './teams.ts';
 
 /** Each workgroup writes one total. `params.extra` holds where the first goes, and how many there are. */
-function walker(formula: DeviceFormula, { operator }: DeviceFold, unit: Unit, widths: Widths): Walker {
-  const tuning = REDUCE[unit];
+function walker(device: GPUDevice, formula: DeviceFormula, { operator }: DeviceFold, unit: Unit): Walker {
+  const tuning = fitted(device, REDUCE[unit]);
+  const widths = limitsOf(device).subgroups;
   const source: Walker['source'] = () => {
     const operands = formula.arrays.map(({ type }, k) => [`array${k}`, unitType(unit, type)] as const);
     const names = operands.map(([name]) => name);
@@ -39,7 +40,7 @@ fn put(at: At, value: Value) {
   }`;
     return { operands, code, frame: { head, tail } };
   };
-  return { name: `reduce ${formulaName(formula)} by ${operator.key}`, unit, tuning, source, onlyReads: true };
+  return { name: `reduce ${formulaName(formula)} by ${operator.key}`, unit, tuning, source };
 }
 
 /** Reduces a box that is not empty to one total for each workgroup, and those in turn, until one is left. */
@@ -53,7 +54,8 @@ export function reduceBox(
   const { device } = commands;
   const places = formula.arrays.map(({ place }) => place);
   const pieces = piecesOf(device, box, places, 4);
-  const counts = pieces.map((piece) => workgroupsOf(piece, { unit: unitOf(piece) }, REDUCE[unitOf(piece)]));
+  const walkers = pieces.map((piece) => walker(device, formula, fold, unitOf(piece)));
+  const counts = walkers.map((each, k) => workgroupsOf(pieces[k]!, each, each.tuning!));
   const count = sum(counts);
   const isLast = count === 1 && places.every(({ buffer }) => buffer !== result.buffer);
   const totals = isLast ? result : { buffer: commands.scratch(4 * count), offset: 0 };
@@ -64,11 +66,7 @@ export function reduceBox(
   let first = (totals.offset - window.offset) / 4;
   pieces.forEach((piece, k) => {
     const extra = [first, counts[k]!, Number(isLast), 0];
-    walkPiece(commands, piece, {
-      walker: walker(formula, fold, unitOf(piece), limitsOf(device).subgroups),
-      extra,
-      bindings,
-    });
+    walkPiece(commands, piece, { walker: walkers[k]!, extra, bindings, written: totals.buffer });
     first += counts[k]!;
   });
   if (isLast) return;

@@ -1,4 +1,4 @@
-import { times } from '../../device/pipelines.ts';
+import { accessOf, times } from '../../device/pipelines.ts';
 import type { Tuning } from '../../device/tuning.ts';
 import type { Expression } from '../expression/expression.ts';
 import { lookBackSource } from './look-back.ts';
@@ -13,12 +13,14 @@ export interface ScanShape {
   readonly reading: 'in place' | 'vectors' | 'scalars';
   /** Whether a tile finds its own start, or is given it in `starts`. */
   readonly looksBack: boolean;
+  /** Whether the source is in a buffer that the kernel writes. */
+  readonly shares: boolean;
 }
 
 /** A team takes consecutive runs of one vector for each member, so its loads coalesce and need no rearranging. */
 export function scanSource(
   operator: Expression,
-  { job, reading, looksBack }: ScanShape,
+  { job, reading, looksBack, shares }: ScanShape,
   { threads, items }: Tuning,
   widths: Widths,
 ): string {
@@ -50,8 +52,8 @@ ${operator.declare('combine')}
 struct Params { identity: T, begin: u32, end: u32, tiles: u32, firstTile: u32, source: u32, destination: u32 }
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(2) var<storage, read_write> destination: array<vec4<T>>;
-@group(0) @binding(${job === 'totals' ? 2 : 3}) var<storage, read> source: array<${reading === 'scalars' ? 'T' : 'vec4<T>'}>;
-${looksBack ? lookBackSource(tileWords) : `@group(0) @binding(1) var<storage, ${job === 'totals' ? 'read_write' : 'read'}> starts: array<T>;`}
+@group(0) @binding(${job === 'totals' ? 2 : 3}) var<storage, ${accessOf(shares)}> source: array<${reading === 'scalars' ? 'T' : 'vec4<T>'}>;
+${looksBack ? lookBackSource(tileWords) : `@group(0) @binding(1) var<storage, ${accessOf(job === 'totals')}> starts: array<T>;`}
 var<workgroup> tileStart: T;
 fn identity() -> T { return params.identity; }
 

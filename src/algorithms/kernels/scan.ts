@@ -3,7 +3,7 @@ import { fillBox } from '../../device/fill-box.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { program, type Program } from '../../device/pipelines.ts';
 import { uniformOf } from '../../device/scalars.ts';
-import { LOOK_BACK, SCAN } from '../../device/tuning.ts';
+import { fitted, LOOK_BACK, SCAN, type Tuning } from '../../device/tuning.ts';
 import { type Address, chunksOf, reachOf, windowOf } from '../../device/windows.ts';
 import { ceilDiv, roundDown } from '../../layout/arithmetic.ts';
 import { type ScanKind, type ScanShape, scanSource } from './scan-source.ts';
@@ -11,13 +11,15 @@ import type { DeviceFold } from './teams.ts';
 
 const ZERO = { bytes: new Uint8Array(8), mask: new Uint8Array(8).fill(0xff) };
 
+const wordsOf = ({ threads, items }: Tuning): number => 4 * threads * items;
+
 /** Whether the vectors over some words end inside their buffer, as they may not in one of the caller's own. */
 export const hasRoomForVectors = ({ buffer, offset }: Address, count: number): boolean =>
   offset + 4 * count <= roundDown(buffer.size, 16);
 
 /**
  * Scans in one pass where tiles can look back. Otherwise it takes each tile's total, scans those, and reads the input
- * again. The source is the destination itself, or in another buffer. The destination `hasRoomForVectors`.
+ * again. The source is the destination itself, or lies `apart` from it. The destination `hasRoomForVectors`.
  */
 export function scanWords(
   commands: Commands,
@@ -30,21 +32,23 @@ export function scanWords(
   const { device } = commands;
   const { subgroups } = limitsOf(device);
   const head = (to.offset % 16) / 4;
-  const inPlace = from.buffer === to.buffer;
+  const shares = from.buffer === to.buffer;
+  const inPlace = shares && from.offset === to.offset;
   const inStep = from.offset % 16 === 4 * head && hasRoomForVectors(from, count);
   const looksBack =
     !inPlace &&
     subgroups.min >= LOOK_BACK.narrowest &&
-    head + count > 4 * SCAN.threads * SCAN.items &&
-    head + count <= roundDown(reachOf(device) / 4, 4 * LOOK_BACK.threads * LOOK_BACK.items);
-  const tuning = looksBack ? LOOK_BACK : SCAN;
-  const tileWords = 4 * tuning.threads * tuning.items;
+    head + count > wordsOf(SCAN) &&
+    head + count <= roundDown(reachOf(device) / 4, wordsOf(LOOK_BACK));
+  const tuning = fitted(device, looksBack ? LOOK_BACK : SCAN);
+  const tileWords = wordsOf(tuning);
   const tiles = ceilDiv(head + count, tileWords);
 
   const kernel = (job: ScanShape['job']): Program => {
     const reading = inPlace && job !== 'totals' ? 'in place' : inStep ? 'vectors' : 'scalars';
-    const name = `scan ${job} by ${fold.operator.key}, ${reading}, ${looksBack}, ${tuning.threads} × ${tuning.items}`;
-    return program(device, name, () => scanSource(fold.operator, { job, reading, looksBack }, tuning, subgroups));
+    const shape = { job, reading, looksBack, shares: shares && job !== 'totals' } as const;
+    const name = `scan by ${fold.operator.key}, ${Object.values(shape).join()}, ${tuning.threads} × ${tuning.items}`;
+    return program(device, name, () => scanSource(fold.operator, shape, tuning, subgroups));
   };
   const aligned = { buffer: to.buffer, offset: to.offset - 4 * head };
   const parts = chunksOf(device, aligned, head + count, tileWords, 16).map(({ first, count: end, window, skip }) => {

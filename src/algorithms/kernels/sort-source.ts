@@ -65,7 +65,7 @@ ${linearEntry(threads)}
   for (var tile = first; tile < end; tile++) {
     let i = tile * ${tile} + lane;
     ${times(items, (k) => `let key${k} = select(FILLER, keys[params.keysIn + i + ${k * threads}], i + ${k * threads} < params.count);`)}
-    ${eachDigit((digit) => `beforeTiles[(params.firstTile + tile) * ${DIGITS} + ${digit}] = atomicLoad(&seen[${digit}]);`)}
+    ${eachDigit((digit) => `beforeTiles[tile * ${DIGITS} + ${digit}] = atomicLoad(&seen[${digit}]);`)}
     workgroupBarrier();
     ${times(items, (k) => `atomicAdd(&seen[digitOf(key${k}, params.shift)], 1);`)}
     workgroupBarrier();
@@ -139,7 +139,7 @@ export function moveSource(shape: SortShape, hasValues: boolean, alone: boolean)
   const write = (name: string, k: number): string =>
     `if (to${k} < params.rangeCount) { ${name}Out[params.${name}Out + to${k}] = ${name}${k}; }`;
   const start = (d: number): string =>
-    `blockStarts[(digits + ${d}) * params.blocks + tile / params.tilesInBlock] + beforeTiles[tile * ${DIGITS} + digits + ${d}]`;
+    `blockStarts[(digits + ${d}) * params.blocks + tile / params.tilesInBlock] + beforeTiles[group * ${DIGITS} + digits + ${d}]`;
   const moveValues = /* wgsl */ `
   workgroupBarrier();
   ${eachItem((k) => `sorted[place${k}] = value${k};`)}

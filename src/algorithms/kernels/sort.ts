@@ -2,7 +2,7 @@
 import type { Commands, Window } from '../../device/commands.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { program } from '../../device/pipelines.ts';
-import { SORT } from '../../device/tuning.ts';
+import { fitted, SORT } from '../../device/tuning.ts';
 import { type Address, type Chunk, chunksOf } from '../../device/windows.ts';
 import { ceilDiv, clamp } from '../../layout/arithmetic.ts';
 import { monoidOf } from '../operators.ts';
@@ -17,7 +17,7 @@ function shapeOf(device: GPUDevice, order: Order): SortShape {
   const shapes = [subgroups, { min: 1, max: 1 }].flatMap((widths) =>
     SORT.tiles.map(({ crews, items }) => {
       const crewSize = widths.max === 1 ? CREW_WITHOUT_SUBGROUPS : widths.min;
-      const threads = clamp(crews * crewSize, widths.max, DIGITS);
+      const { threads } = fitted(device, { threads: clamp(crews * crewSize, widths.max, DIGITS) });
       return { ...order, threads, items, crews: threads / crewSize, widths };
     }),
   );
@@ -26,7 +26,7 @@ function shapeOf(device: GPUDevice, order: Order): SortShape {
   return shapes.find((shape) => 4 * wordsOf(shape) <= workgroupBytes)!;
 }
 
-/** Sorts the words of the first array in place, and those of any second, which is in another buffer, along with them. */
+/** Sorts the words of the first array in place, and those of any second, which does not `collide` with it, along with them. */
 export function sortWords(commands: Commands, arrays: readonly Address[], count: number, order: Order): void {
   const { device } = commands;
   const shape = shapeOf(device, order);
@@ -57,19 +57,24 @@ export function sortWords(commands: Commands, arrays: readonly Address[], count:
   if (tiles === 1) return commands.run(move, [paramsOf(0, from[0]!, from[0]!), ...windows(from[0]!)], 1);
 
   let to = chunked(arrays.map(() => scratch(count)));
-  const counts = [scratch(DIGITS * blocks), scratch(DIGITS * tiles)] as const;
+  const [inBlocks, inTiles] = [scratch(DIGITS * blocks), scratch(DIGITS * tiles)];
+  // A tile has fewer counts than keys, so those of a chunk fit a binding too.
+  const countsOf = ([keys]: Chunk[]): Window[] => [
+    inBlocks,
+    { ...inTiles, offset: (4 * DIGITS * keys!.first) / tile, size: 4 * DIGITS * ceilDiv(keys!.count, tile) },
+  ];
   const counter = program(device, `count digits of ${name}`, () => countSource(shape));
   const sum = { operator: monoidOf('sum', 'u32').expression, identity: 0, initial: 0 };
   for (let shift = 0; shift < 32; shift += Math.log2(DIGITS)) {
     for (const input of from) {
-      const bindings = [paramsOf(shift, input, input), input[0]!.window, ...counts];
+      const bindings = [paramsOf(shift, input, input), input[0]!.window, ...countsOf(input)];
       commands.run(counter, bindings, ceilDiv(input[0]!.count, tile * tilesInBlock));
     }
-    scanWords(commands, 'exclusive', counts[0], counts[0], DIGITS * blocks, sum);
+    scanWords(commands, 'exclusive', inBlocks, inBlocks, DIGITS * blocks, sum);
     // A key can go anywhere, so past one binding each chunk is moved once for each chunk of the result.
     for (const input of from) {
       for (const output of to) {
-        const bindings = [paramsOf(shift, input, output), ...windows(output), ...windows(input), ...counts];
+        const bindings = [paramsOf(shift, input, output), ...windows(output), ...windows(input), ...countsOf(input)];
         commands.run(move, bindings, ceilDiv(input[0]!.count, tile));
       }
     }

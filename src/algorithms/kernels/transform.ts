@@ -20,8 +20,8 @@ export function transformBox(commands: Commands, box: Box, destination: BufferPl
   const operands = indices.map((k) => `array${k}`);
   const words = scalars.map(({ word }) => word);
   const bindings = words.length > 0 ? [uniformOf(commands, words)] : [];
-  const given = bound.map(({ place }) => place);
-  const places = apart(commands, box, given);
+  const sources = bound.slice(1).map(({ place }) => [box, place] as const);
+  const places = [destination, ...apart(commands, [box, destination], ...sources)];
 
   walk(commands, box, places, 4, (unit) => ({
     bindings,

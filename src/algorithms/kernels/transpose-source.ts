@@ -1,4 +1,4 @@
-import { times } from '../../device/pipelines.ts';
+import { accessOf, times } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 
 export interface Tile {
@@ -12,6 +12,8 @@ export interface Tile {
   readonly grains: number;
   /** Each row that a tile writes is moved back to start on a multiple of this many grains. */
   readonly skew: number;
+  /** Whether the source is in the destination's buffer. */
+  readonly shares: boolean;
 }
 
 /** The rows above a tile that its skew can reach. */
@@ -60,7 +62,7 @@ struct Params {
   destination: u32, destinationSlice: u32, destinationRow: u32, source: u32, sourceSlice: u32, sourceRow: u32,
 }
 @group(0) @binding(0) var<storage, read_write> destination: array<${grain === 4 ? 'u32' : 'atomic<u32>'}>;
-@group(0) @binding(1) var<storage, read> source: array<u32>;
+@group(0) @binding(1) var<storage, ${accessOf(tile.shares)}> source: array<u32>;
 @group(0) @binding(2) var<uniform> params: Params;
 var<workgroup> tile: array<u32, ${(rows + halo) * pitch}>;
 var<private> slice: u32;

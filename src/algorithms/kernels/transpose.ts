@@ -3,7 +3,7 @@ import type { Commands } from '../../device/commands.ts';
 import { copyBox } from '../../device/copy-box.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { program } from '../../device/pipelines.ts';
-import { SECTOR_BYTES, TRANSPOSE } from '../../device/tuning.ts';
+import { fitted, SECTOR_BYTES, TRANSPOSE } from '../../device/tuning.ts';
 import { reachOf, windowOf } from '../../device/windows.ts';
 import { ceilDiv, gcd } from '../../layout/arithmetic.ts';
 import { haloOf, type Tile, transposeSource } from './transpose-source.ts';
@@ -15,7 +15,12 @@ const alignmentOf = ({ offset, pitches }: BufferPlacement, axes: readonly number
   axes.reduce((all, axis) => gcd(all, pitches[axis]!), gcd(SECTOR_BYTES, offset));
 
 /** Undefined for elements that fill a sector, which a plain copy moves as well. */
-function tileOf({ shape, elementBytes }: Box, destination: BufferPlacement, source: BufferPlacement): Tile | undefined {
+function tileOf(
+  device: GPUDevice,
+  { shape, elementBytes }: Box,
+  destination: BufferPlacement,
+  source: BufferPlacement,
+): Tile | undefined {
   const tuning = TRANSPOSE.find(({ bytes }) => elementBytes <= bytes);
   if (!tuning) return undefined;
   const [, height, width] = shape as Three;
@@ -30,10 +35,11 @@ function tileOf({ shape, elementBytes }: Box, destination: BufferPlacement, sour
   const least = Math.max(powerAbove(height + haloOf({ skew, grains })), 4);
   const columns = Math.min(area / Math.min(tuning.rows, least), Math.max(powerAbove(width), 4 / grain));
   const rows = Math.min(area / columns, least);
-  return { threads: tuning.threads, columns, rows, grain, grains, skew };
+  const shares = destination.buffer === source.buffer;
+  return { threads: fitted(device, tuning).threads, columns, rows, grain, grains, skew, shares };
 }
 
-/** The box is the source's, and the destination's pitches are in that order too. The two are in different buffers. */
+/** The box is the source's, and the destination's pitches are in that order too. The two lie `apart`. */
 export function transposeBox(
   commands: Commands,
   box: Box,
@@ -41,7 +47,7 @@ export function transposeBox(
   source: BufferPlacement,
 ): void {
   const { device } = commands;
-  const tile = tileOf(box, destination, source);
+  const tile = tileOf(device, box, destination, source);
   if (!tile) return copyBox(commands, box, destination, source);
 
   const places = [destination, source];
