@@ -1,7 +1,7 @@
 import { roundUp } from '../layout/arithmetic.ts';
 import { type Box, type BufferPlacement, bytesOf, isPacked, packed, spanOf } from './box.ts';
 import type { Commands, Window } from './commands.ts';
-import { times } from './pipelines.ts';
+import { clampedLoad, times } from './pipelines.ts';
 import { SECTOR_BYTES, WHOLE_SECTORS } from './tuning.ts';
 import { PARTIAL_WORDS, type Unit, unitType, type Walker } from './walk-source.ts';
 import { type Piece, type Step, walk } from './walk.ts';
@@ -16,9 +16,8 @@ ${PARTIAL_WORDS}
 // Joins the two source words under a destination word. Bytes outside the row are never put, so any word serves there.
 fn fetch(at: At) -> Value {
   let byte = at.source + u32(rowByte(at) + 4);
-  let last = arrayLength(&source) - 1;
-  let low = source[min(byte / 4 - 1, last)];
-  let high = source[min(byte / 4, last)];
+  let low = ${clampedLoad('source', 'byte / 4 - 1')};
+  let high = ${clampedLoad('source', 'byte / 4')};
   let shift = 8 * (byte % 4);
   return select((low >> shift) | (high << (32 - shift)), low, shift == 0);
 }
@@ -29,7 +28,7 @@ fn put(at: At, value: Value) { putBytes(at, value, ~0u); }`;
  * up to 1.6 times as fast as leaving it to the cache. Nothing else can write those bytes while the dispatch runs.
  */
 function inSectors(unit: 1 | 4): Walker {
-  const words = (from: number): string => `vec4(${times(4, (k) => `source[word + ${from + k}]`, ', ')})`;
+  const words = (from: number): string => `vec4(${times(4, (k) => clampedLoad('source', `word + ${from + k}`), ', ')})`;
   const shifted = `select((${words(0)} >> shift) | (${words(1)} << (32 - shift)), ${words(0)}, shift.x == 0)`;
   const source: Walker['source'] = () => ({
     operands: [

@@ -34,6 +34,13 @@ export const forgetPrograms = (device: GPUDevice): void => programs(device).clea
 export const times = (count: number, line: (i: number) => string, separator = '\n  '): string =>
   Array.from({ length: count }, (_, i) => line(i)).join(separator);
 
+/**
+ * Reads an element whose value goes unused if the index is past the end. A branch around each load would keep them
+ * from being in flight together, and WGSL lets a read out of bounds end the thread.
+ */
+export const clampedLoad = (array: string, index: string): string =>
+  `${array}[min(${index}, arrayLength(&${array}) - 1)]`;
+
 /** Every binding of a buffer that a kernel writes must be writable, also one that it only reads. */
 export const accessOf = (isWritten: boolean): string => (isWritten ? 'read_write' : 'read');
 

@@ -1,6 +1,6 @@
 import type { Box, BufferPlacement } from '../../device/box.ts';
 import type { Commands, Window } from '../../device/commands.ts';
-import { accessOf, times } from '../../device/pipelines.ts';
+import { accessOf, clampedLoad, times } from '../../device/pipelines.ts';
 import { type Unit, unitType, type Walker } from '../../device/walk-source.ts';
 import { walk } from '../../device/walk.ts';
 import { type Address, chunksOf } from '../../device/windows.ts';
@@ -16,13 +16,13 @@ const walker = (direction: Direction, unit: Unit, tableAccess: string): Walker =
     const lane = (vector: string, k: number): string => (unit > 4 ? `${vector}[${k}]` : vector);
     const gathers = direction === 'gather';
     const inChunk = (k: number): string => `${lane('places', k)} < params.extra.z`;
-    const entry = (k: number): string => `table[params.extra.x + ${lane('places', k)}]`;
+    const entry = (k: number): string => `params.extra.x + ${lane('places', k)}`;
     const gather = /* wgsl */ `
-  let found = ${type}(${times(unit / 4, entry, ', ')});
+  let found = ${type}(${times(unit / 4, (k) => clampedLoad('table', entry(k)), ', ')});
   let isHere = places < ${type}(params.extra.z);
   let element = &elements[at.elements + at.slot];
   if (all(isHere)) { *element = found; } else if (any(isHere)) { *element = select(*element, found, isHere); }`;
-    const scatter = times(unit / 4, (k) => `if (${inChunk(k)}) { ${entry(k)} = ${lane('value.elements', k)}; }`);
+    const scatter = times(unit / 4, (k) => `if (${inChunk(k)}) { table[${entry(k)}] = ${lane('value.elements', k)}; }`);
     const code = /* wgsl */ `
 @group(0) @binding(3) var<storage, ${tableAccess}> table: array<u32>;
 // The first position whose index is out of bounds.

@@ -1,4 +1,4 @@
-import { accessOf, times } from '../../device/pipelines.ts';
+import { accessOf, clampedLoad, times } from '../../device/pipelines.ts';
 import type { Tuning } from '../../device/tuning.ts';
 import type { Expression } from '../expression/expression.ts';
 import { lookBackSource } from './look-back.ts';
@@ -26,9 +26,9 @@ export function scanSource(
 ): string {
   const tileWords = 4 * threads * items;
   const vector = {
-    'in place': 'destination[at / 4]',
-    vectors: 'source[at / 4]',
-    scalars: `vec4(${times(4, (k) => `source[at + ${k}]`, ', ')})`,
+    'in place': clampedLoad('destination', 'at / 4'),
+    vectors: clampedLoad('source', 'at / 4'),
+    scalars: `vec4(${times(4, (k) => clampedLoad('source', `at + ${k}`), ', ')})`,
   }[reading];
   const start = looksBack
     ? `if (team == 0) { let found = lookBack(tile, teams.total); if (member == 0) { tileStart = found; } }

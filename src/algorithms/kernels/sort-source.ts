@@ -1,5 +1,5 @@
 // The kernels of one pass of the radix sort, which orders the keys by 8 of their bits.
-import { linearEntry, times } from '../../device/pipelines.ts';
+import { clampedLoad, linearEntry, times } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 import type { Numeric } from '../expression/arithmetic.ts';
 import { teamEntry, teamSource, type Widths } from './teams.ts';
@@ -64,7 +64,7 @@ ${linearEntry(threads)}
   if (first >= end) { return; }
   for (var tile = first; tile < end; tile++) {
     let i = tile * ${tile} + lane;
-    ${times(items, (k) => `let key${k} = select(FILLER, keys[params.keysIn + i + ${k * threads}], i + ${k * threads} < params.count);`)}
+    ${times(items, (k) => `let key${k} = select(FILLER, ${clampedLoad('keys', `params.keysIn + i + ${k * threads}`)}, i + ${k * threads} < params.count);`)}
     ${eachDigit((digit) => `beforeTiles[tile * ${DIGITS} + ${digit}] = atomicLoad(&seen[${digit}]);`)}
     workgroupBarrier();
     ${times(items, (k) => `atomicAdd(&seen[digitOf(key${k}, params.shift)], 1);`)}
@@ -135,7 +135,7 @@ export function moveSource(shape: SortShape, hasValues: boolean, alone: boolean)
   const inputs = alone ? [] : [...arrays.map((name) => `${name}In`), 'blockStarts', 'beforeTiles'];
   const buffers = [...arrays.map((name) => `read_write> ${name}Out`), ...inputs.map((name) => `read> ${name}`)];
   const read = (name: string, k: number): string =>
-    `${name}${alone ? 'Out' : 'In'}[params.${name}In + first + ${k} * crewSize]`;
+    clampedLoad(`${name}${alone ? 'Out' : 'In'}`, `params.${name}In + first + ${k} * crewSize`);
   const write = (name: string, k: number): string =>
     `if (to${k} < params.rangeCount) { ${name}Out[params.${name}Out + to${k}] = ${name}${k}; }`;
   const start = (d: number): string =>

@@ -1,4 +1,4 @@
-import { accessOf, times } from '../../device/pipelines.ts';
+import { accessOf, clampedLoad, times } from '../../device/pipelines.ts';
 import { ceilDiv } from '../../layout/arithmetic.ts';
 
 export interface Tile {
@@ -93,7 +93,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) lane:
   top = id.x * ${rows};
   left = id.y * ${columns};
   slice = id.z;
-  ${eachWord(rows + halo, wordsIn, (y, x, k) => `let word${k} = source[rowStart(${y}) / ${perWord} + ${x}];`)}
+  ${eachWord(rows + halo, wordsIn, (y, x, k) => `let word${k} = ${clampedLoad('source', `rowStart(${y}) / ${perWord} + ${x}`)};`)}
   ${eachWord(rows + halo, wordsIn, (y, x, k) => `if (${inside(k, (rows + halo) * wordsIn)}) { tile[(${y}) * ${pitch} + ${x}] = word${k}; }`)}
   workgroupBarrier();
   ${eachWord(columns, wordsOut, (y, x, k) => `if (${inside(k, columns * wordsOut)}) { put(${y}, ${x}); }`)}
