@@ -36,8 +36,7 @@ const ARRAY_SCALARS: Partial<Record<string, ScalarName>> = {
   BigUint64Array: 'u64',
 };
 
-const scalarOf = (array: HostArray): ScalarName | undefined =>
-  ARRAY_SCALARS[(array as Uint8Array)?.[Symbol.toStringTag]];
+const scalarOf = (array: HostArray): ScalarName | undefined => ARRAY_SCALARS[(array as Uint8Array)[Symbol.toStringTag]];
 
 export function requireOperand(given: unknown, role = 'an operand'): void {
   if (given instanceof DevicePtr || given instanceof Pointer) return;

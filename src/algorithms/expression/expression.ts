@@ -159,8 +159,9 @@ class Compiler {
   }
 
   #apply(node: Span, name: string, table: Record<string, Overloads>, operands: readonly ExpressionElem[]): Term {
-    if (!Object.hasOwn(table, name))
+    if (!Object.hasOwn(table, name)) {
       this.#refuse(node, `${name} is not among the operations that an expression can use`);
+    }
     const terms = operands.map((operand) => this.#term(operand));
     const shifts = Object.hasOwn(SHIFTS, name);
     const type = common(shifts ? terms.slice(0, 1) : terms);

@@ -17,14 +17,17 @@ export interface ScanShape {
   readonly shares: boolean;
 }
 
+export const tileWordsOf = ({ threads, items }: Tuning): number => 4 * threads * items;
+
 /** A team takes consecutive runs of one vector for each member, so its loads coalesce and need no rearranging. */
 export function scanSource(
   operator: Expression,
   { job, reading, looksBack, shares }: ScanShape,
-  { threads, items }: Tuning,
+  tuning: Tuning,
   widths: Widths,
 ): string {
-  const tileWords = 4 * threads * items;
+  const { threads, items } = tuning;
+  const tileWords = tileWordsOf(tuning);
   const vector = {
     'in place': clampedLoad('destination', 'at / 4'),
     vectors: clampedLoad('source', 'at / 4'),

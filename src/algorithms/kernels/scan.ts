@@ -3,15 +3,13 @@ import { fillBox } from '../../device/fill-box.ts';
 import { limitsOf } from '../../device/limits.ts';
 import { program, type Program } from '../../device/pipelines.ts';
 import { uniformOf } from '../../device/scalars.ts';
-import { fitted, LOOK_BACK, SCAN, type Tuning } from '../../device/tuning.ts';
+import { fitted, LOOK_BACK, SCAN } from '../../device/tuning.ts';
 import { type Address, chunksOf, reachOf, windowOf } from '../../device/windows.ts';
 import { ceilDiv, roundDown } from '../../layout/arithmetic.ts';
-import { type ScanKind, type ScanShape, scanSource } from './scan-source.ts';
+import { type ScanKind, type ScanShape, scanSource, tileWordsOf } from './scan-source.ts';
 import type { DeviceFold } from './teams.ts';
 
 const ZERO = { bytes: new Uint8Array(8), mask: new Uint8Array(8).fill(0xff) };
-
-const wordsOf = ({ threads, items }: Tuning): number => 4 * threads * items;
 
 /** Whether the vectors over some words end inside their buffer, as they may not in one of the caller's own. */
 export const hasRoomForVectors = ({ buffer, offset }: Address, count: number): boolean =>
@@ -38,10 +36,10 @@ export function scanWords(
   const looksBack =
     !inPlace &&
     subgroups.min >= LOOK_BACK.narrowest &&
-    head + count > wordsOf(SCAN) &&
-    head + count <= roundDown(reachOf(device) / 4, wordsOf(LOOK_BACK));
+    head + count > tileWordsOf(SCAN) &&
+    head + count <= roundDown(reachOf(device) / 4, tileWordsOf(LOOK_BACK));
   const tuning = fitted(device, looksBack ? LOOK_BACK : SCAN);
-  const tileWords = wordsOf(tuning);
+  const tileWords = tileWordsOf(tuning);
   const tiles = ceilDiv(head + count, tileWords);
 
   const kernel = (job: ScanShape['job']): Program => {
